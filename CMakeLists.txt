@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(cambrian VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+option(CAMBRIAN_TESTS "Build the tests and benchmarks" ON)
+
+find_package(Threads REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(unordered_dense CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+include(cmake/Folder.cmake)
+
+add_subdirectory(grammar)
+add_subdirectory(compiler/support)
+add_subdirectory(compiler/syntax)
+add_subdirectory(compiler/ir)
+add_subdirectory(compiler/check)
+add_subdirectory(compiler/lower)
+add_subdirectory(compiler/project)
+add_subdirectory(backends/solidity)
+add_subdirectory(backends/foundry)
+add_subdirectory(backends/lean)
+add_subdirectory(cli)
