@@ -1,0 +1,1 @@
+cambrian_folder(syntax USES support HIDES grammar)
