@@ -1,0 +1,1 @@
+cambrian_folder(ir USES support)

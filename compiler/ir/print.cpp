@@ -1,0 +1,172 @@
+#include "ir/print.h"
+
+#include "ir/value.h"
+#include "ir/world.h"
+#include "support/name_scope.h"
+#include "support/text.h"
+#include "support/writer.h"
+
+namespace cambrian::ir {
+namespace {
+
+/// Prints one function, route or case, in which each local has a name of its own.
+class BodyPrinter {
+ public:
+  BodyPrinter(const Module& ir, Writer& out) : ir_(ir), out_(out) {}
+
+  std::string declare(LocalId id) {
+    names_[id] = scope_.claim(ir_[id].name);
+    return fmt::format("{}: {}", names_[id], ir_.type_name(ir_[id].type));
+  }
+
+  std::string parameters(const std::vector<LocalId>& locals) {
+    return join(map_each(locals, [&](LocalId id) { return declare(id); }));
+  }
+
+  std::string expr(ExprId id) {
+    const Expr& e = ir_[id];
+    const auto call = [&](std::string_view name) {
+      return fmt::format("{}({})", name, list(e.operands));
+    };
+    return std::visit(
+        Overloaded{
+            [&](const Literal& n) { return format_value(ir_, e.type, {.word = n.value}); },
+            [&](const LocalRef& n) { return names_[n.local]; },
+            [&](const ConstantRef& n) { return ir_[n.constant].name; },
+            [&](const MemberRef& n) { return "self." + ir_[n.member].name; },
+            [&](const ContextRef& n) { return fmt::format("context.{}", spelling(n.field)); },
+            [&](const Branch&) { return call("if"); },
+            [&](const Apply& n) { return call(ir_[n.function].name); },
+            [&](const Query& n) { return call("self." + ir_[n.route].name); },
+            [&](const AddressOf& n) { return call(ir_[n.entity].name + ".address"); },
+            [&](const Let& n) {
+              const std::string head = bind({.local = n.local, .value = e.operands[0]});
+              return fmt::format("({}; {})", head, expr(e.operands[1]));
+            },
+            [&](const Primitive& n) {
+              if (n.op == Op::convert) return call(ir_.type_name(e.type));
+              if (n.op >= Op::logical_not) return call(spelling(n.op));
+              return fmt::format("({})", list(e.operands, fmt::format(" {} ", spelling(n.op))));
+            },
+        },
+        e.node);
+  }
+
+  template <class Items>
+  void all(const Items& items) {
+    for (const auto& item : items) std::visit([&](const auto& node) { print(node); }, item.node);
+  }
+
+ private:
+  std::string list(const Exprs& ids, std::string_view separator = ", ") {
+    return join(map_each(ids, [&](ExprId id) { return expr(id); }), separator);
+  }
+
+  std::string bind(const Bind& n) {
+    const std::string value = expr(n.value);
+    return fmt::format("let {} = {}", declare(n.local), value);
+  }
+
+  std::string place(const Place& n) {
+    const std::string keys = n.keys.empty() ? "" : fmt::format("[{}]", list(n.keys, "]["));
+    return fmt::format("self.{}{}", ir_[n.member].name, keys);
+  }
+
+  std::string failure(const Failure& n) {
+    switch (n.kind) {
+      case Failure::Kind::code: return fmt::to_string(n.code);
+      case Failure::Kind::error: return fmt::format("{}({})", ir_[n.error].name, list(n.arguments));
+      case Failure::Kind::panic: return fmt::format("Panic({})", list(n.arguments));
+      case Failure::Kind::wrong_sender: return "wrong sender";
+      case Failure::Kind::any: break;
+    }
+    return "_";
+  }
+
+  void print(const Bind& n) { out_.lines(bind(n)); }
+  void print(const Require& n) {
+    out_.line("require {} else {}", expr(n.condition), failure(n.failure));
+  }
+  void print(const Fail& n) { out_.line("fail {}", failure(n.failure)); }
+  void print(const Erase& n) { out_.line("erase {} from {}", expr(n.key), place(n.place)); }
+  void print(const Emit& n) { out_.line("emit {}({})", ir_[n.event].name, list(n.arguments)); }
+  void print(const Return& n) { out_.line("return{}", n.value ? " " + expr(*n.value) : ""); }
+  void print(const Write& n) {
+    out_.lines(n.value ? fmt::format("{} = {}", place(n.place), expr(*n.value))
+                       : "touch " + place(n.place));
+  }
+  void print(const If& n) {
+    {
+      const auto then = out_.block("if {}", expr(n.condition));
+      all(n.then);
+    }
+    if (n.otherwise.empty()) return;
+    const auto otherwise = out_.block("else");
+    all(n.otherwise);
+  }
+
+  void print(const Assume& n) { out_.line("assume {}", expr(n.condition)); }
+  void print(const SetBlock& n) { out_.line("set {} = {}", spelling(n.field), expr(n.value)); }
+  void print(const SetBalance& n) { out_.line("set balance = {}", expr(n.value)); }
+  void print(const Pin& n) { out_.line("pin {} = {}", ir_[n.member].name, expr(n.value)); }
+  void print(const Expect& n) { out_.line("expect {}", expr(n.condition)); }
+  void print(const ExpectRevert& n) { out_.line("expect revert {}", failure(n.failure)); }
+  void print(const ExpectLogs& n) {
+    const auto block = out_.block("expect logs");
+    for (const Emit& log : n.logs) print(log);
+  }
+  void print(const Draw& n) {
+    std::string domain;
+    if (n.range) domain = " in " + list({n.range->low, n.range->high}, "..=");
+    if (!n.likely_keys.empty()) domain = fmt::format(" likely [{}]", list(n.likely_keys));
+    out_.line("draw {}{}", declare(n.local), domain);
+  }
+  void print(const Call& n) {
+    std::string text =
+        fmt::format("{}{}({})", n.may_revert ? "try " : "",
+                    n.route ? "call " + ir_[*n.route].name : "deploy", list(n.arguments));
+    if (ir_.known_word(n.sender) != kTester) {
+      text += " from " + expr(n.sender);
+    }
+    if (!ir_[n.value].is_zero()) text += " paying " + expr(n.value);
+    out_.lines(n.result ? fmt::format("let {} = {}", declare(*n.result), text) : text);
+  }
+
+  const Module& ir_;
+  Writer& out_;
+  NameScope scope_;
+  Map<LocalId, std::string> names_;
+};
+
+void print_route(const Module& ir, Writer& out, const Route& route) {
+  BodyPrinter printer(ir, out);
+  const auto body = out.block("route {}({}){}", route.name, printer.parameters(route.parameters),
+                              route.result ? " -> " + ir.type_name(*route.result) : "");
+  printer.all(route.body);
+}
+
+void print_case(const Module& ir, Writer& out, std::string_view kind, const Case& test) {
+  const auto body = out.block("{} \"{}\"", kind, printable(test.title));
+  BodyPrinter(ir, out).all(test.steps);
+}
+
+}  // namespace
+
+std::string print(const Module& ir) {
+  Writer out(2);
+  for (const FunctionId id : ir.functions.ids()) {
+    BodyPrinter printer(ir, out);
+    const auto body = out.block("fn {}({})", ir[id].name, printer.parameters(ir[id].parameters));
+    out.lines(printer.expr(ir[id].body));
+  }
+  for (const EntityId id : ir.entities.ids()) {
+    const Entity& entity = ir[id];
+    const auto body = out.block("entity {}", entity.name);
+    for (const RouteId route : entity.routes_and_init()) print_route(ir, out, ir[route]);
+  }
+  for (const Test& test : ir.tests) print_case(ir, out, test.is_fuzz ? "fuzz" : "test", test);
+  for (const Theorem& theorem : ir.theorems) print_case(ir, out, "theorem", theorem);
+  return out.text();
+}
+
+}  // namespace cambrian::ir

@@ -1,0 +1,107 @@
+#include "ir/verdict.h"
+
+#include <fmt/format.h>
+
+#include "support/text.h"
+
+namespace cambrian::ir {
+namespace {
+
+std::string describe(const Module& ir, const Revert& data) {
+  switch (data.kind) {
+    case Revert::Kind::empty: return "no data";
+    case Revert::Kind::code: return fmt::format("throw({})", data.code);
+    case Revert::Kind::panic: return fmt::format("Panic({:#04x})", data.code);
+    case Revert::Kind::wrong_sender: return "from clause failed";
+    case Revert::Kind::error: break;
+  }
+  const Signal& error = ir[data.error];
+  std::vector<std::string> arguments;
+  arguments.reserve(data.arguments.size());
+  for (std::size_t i = 0; i < data.arguments.size(); ++i) {
+    arguments.push_back(format_value(ir, error.fields[i].type, {.word = data.arguments[i]}));
+  }
+  return fmt::format("{}({})", error.name, join(arguments));
+}
+
+std::string describe(const Module& ir, const Failure& expected,
+                     const std::vector<Value>& arguments) {
+  switch (expected.kind) {
+    case Failure::Kind::code:
+      return describe(ir, {.kind = Revert::Kind::code, .code = expected.code});
+    case Failure::Kind::panic:
+      return arguments.empty() ? "Panic" : fmt::format("Panic(0x{})", arguments[0].word.hex(2));
+    case Failure::Kind::error:
+      if (arguments.size() != ir[expected.error].fields.size()) return ir[expected.error].name;
+      return describe(
+          ir, {.kind = Revert::Kind::error,
+               .error = expected.error,
+               .arguments = map_each(arguments, [](const Value& value) { return value.word; })});
+    default: return "a revert";
+  }
+}
+
+std::string mismatch(std::string_view expected, std::string_view actual) {
+  return fmt::format("expected {}, actual {}", expected, actual);
+}
+
+std::string explain_condition(const Module& ir, const Expr& condition,
+                              const std::vector<Value>& operands) {
+  if (operands.empty()) return mismatch("true", "false");
+  const TypeId type = ir.type_of(condition.operands[0]);
+  const std::string actual = format_value(ir, type, operands[0]);
+  if (condition.is(Op::map_only)) return mismatch("no other entries", actual);
+  return mismatch(fmt::format("{}{}", expected_relation(condition.as<Primitive>()->op),
+                              format_value(ir, type, operands[1])),
+                  actual);
+}
+
+}  // namespace
+
+Exprs observed_operands(const Module& ir, const Step& step) {
+  if (const auto* const revert = step.as<ExpectRevert>()) return revert->failure.arguments;
+  const auto* const expect = step.as<Expect>();
+  if (expect == nullptr) return {};
+  const Expr& condition = ir[expect->condition];
+  return condition.is_comparison() || condition.is(Op::map_only) ? condition.operands : Exprs{};
+}
+
+std::string explain(const Module& ir, const Step& step, const Observation& seen) {
+  if (seen.expression_failure)
+    return "an expression failed with " + describe(ir, *seen.expression_failure);
+  const std::string outcome = seen.call_revert ? describe(ir, *seen.call_revert) : "no revert";
+  if (const auto* const revert = step.as<ExpectRevert>()) {
+    return mismatch(describe(ir, revert->failure, seen.operands), outcome);
+  }
+  if (const auto* const expect = step.as<Expect>())
+    return explain_condition(ir, ir[expect->condition], seen.operands);
+  if (step.as<ExpectLogs>() != nullptr)
+    return "the call did not log the expected events in that order";
+  return "the call reverted with " + outcome;
+}
+
+std::string step_label(const Sources& sources, Span span) {
+  return printable(fmt::format("{}: {}", sources.place(span), sources.excerpt(span)));
+}
+
+std::uint64_t count_calls(const Case& test, std::optional<Span> stop) {
+  std::uint64_t calls = 0;
+  for (const Step& step : test.steps) {
+    if (const auto* const call = step.as<Call>(); call != nullptr && call->route) ++calls;
+    if (step.span == stop) break;
+  }
+  return calls;
+}
+
+std::string_view expected_relation(Op op) {
+  switch (op) {
+    case Op::unequal: return "anything but ";
+    case Op::less: return "less than ";
+    case Op::less_equal: return "at most ";
+    case Op::greater: return "more than ";
+    case Op::greater_equal: return "at least ";
+    default: return "";
+  }
+}
+
+}  // namespace cambrian::ir

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ir/value.h"
+
+namespace cambrian::ir {
+
+enum class Status : std::uint8_t { passed, failed, gave_up, skipped, error };
+
+/// A value for each input of a case, in the order of `Case::inputs`.
+using Inputs = std::vector<Value>;
+
+/// What a consumer found when it ran a test.
+struct Verdict {
+  Status status = Status::error;
+  std::uint64_t cases = 0;
+  std::optional<std::uint64_t> rejected;  ///< Foundry does not tell.
+  std::uint64_t calls = 0;
+  double seconds = 0;
+  std::optional<Span> where;  ///< The step at fault.
+  std::string reason;
+  std::optional<Inputs> counterexample;
+};
+
+/// How a failure names a step: `Jar.cam:12: call tip(n)`.
+std::string step_label(const Sources& sources, Span span);
+
+/// The routes that a case calls up to its first step at `stop`, or in all.
+std::uint64_t count_calls(const Case& test, std::optional<Span> stop = std::nullopt);
+
+/// Revert data.
+struct Revert {
+  enum class Kind : std::uint8_t { empty, code, error, panic, wrong_sender };
+
+  Kind kind = Kind::empty;
+  std::uint32_t code = 0;  ///< The `N` of `throw N`, or a panic's code.
+  SignalId error{};
+  std::vector<Word> arguments;
+};
+
+/// What a consumer saw at the step that failed a case.
+struct Observation {
+  std::optional<Revert> expression_failure;  ///< Set if the step's own expressions failed.
+  std::optional<Revert> call_revert;         ///< Of the latest call.
+  std::vector<Value> operands;               ///< The values of `observed_operands`.
+};
+
+/// The expressions whose values explain why a step failed.
+Exprs observed_operands(const Module& ir, const Step& step);
+
+/// The reason for a failure, in the words that the Foundry harnesses use too.
+std::string explain(const Module& ir, const Step& step, const Observation& seen);
+
+/// The words before the expected value of a comparison: none for `==`, else such as `at most `.
+std::string_view expected_relation(Op op);
+
+}  // namespace cambrian::ir

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ir/module.h"
+
+namespace cambrian::ir {
+
+/// Throws std::logic_error if the module breaks a promise that the consumers rely on. That is a
+/// fault in the compiler, and stopping is better than a wrong verdict.
+void verify(const Module& ir);
+
+}  // namespace cambrian::ir
