@@ -1,0 +1,1 @@
+cambrian_folder(check USES syntax ir)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "check/program.h"
+#include "support/diagnostics.h"
+#include "syntax/ast.h"
+
+namespace cambrian::check {
+
+struct Options {
+  bool has_project_file = false;
+  bool targets_foundry = false;
+};
+
+/// Resolves names and types and reports every diagnostic. After an error, discard the result.
+checked::Program check(const ast::Program& program, const Sources& sources, Options options,
+                       Diagnostics& diagnostics);
+
+}  // namespace cambrian::check

@@ -1,0 +1,216 @@
+#include <array>
+
+#include "check/expressions.h"
+#include "ir/world.h"
+
+namespace cambrian::check {
+namespace {
+
+using ir::ContextField;
+
+struct ContextName {
+  std::string_view name;
+  ContextField field;
+  TypeId type;
+};
+constexpr auto kContextNames = std::to_array<ContextName>({
+    {"msg::sender", ContextField::sender, ir::kAddress},
+    {"msg::value", ContextField::value, ir::kU256},
+    {"sys::now", ContextField::timestamp, ir::kU256},
+    {"sys::timestamp", ContextField::timestamp, ir::kU256},
+    {"msg::timestamp", ContextField::timestamp, ir::kU256},
+    {"msg::createdAt", ContextField::timestamp, ir::kU256},
+    {"sys::block_number", ContextField::block_number, ir::kU256},
+    {"sys::logicaltime", ContextField::block_number, ir::kU256},
+    {"msg::logicaltime", ContextField::block_number, ir::kU256},
+    {"sys::address", ContextField::self, ir::kAddress},
+    {"sys::balance", ContextField::self, ir::kAddress},
+    {"sys::origin", ContextField::origin, ir::kAddress},
+    {"sys::coinbase", ContextField::coinbase, ir::kAddress},
+    {"sys::chainid", ContextField::chain_id, ir::kU256},
+    {"sys::basefee", ContextField::base_fee, ir::kU256},
+    {"sys::gasprice", ContextField::gas_price, ir::kU256},
+    {"sys::prevrandao", ContextField::prevrandao, ir::kU256},
+    {"sys::rnd_seed", ContextField::prevrandao, ir::kU256},
+});
+
+struct TvmName {
+  std::string_view name;
+  Code code;
+};
+constexpr auto kTvmNames = std::to_array<TvmName>({
+    {"msg::pubkey", "E03"},
+    {"msg::currencies", "E04"},
+    {"msg::body", "E13"},
+    {"sys::pubkey", "E14"},
+    {"sys::seqno", "E14"},
+});
+
+void report_unknown_context(Context& c, const std::string& name, Span span) {
+  const auto* const tvm = std::ranges::find(kTvmNames, name, &TvmName::name);
+  if (tvm != kTvmNames.end()) {
+    c.diags.error(tvm->code, span, "`{}` exists only on TVM chains", name);
+  } else if (name == "sys::gas_left" || name == "sys::blobbasefee") {
+    c.unsupported(span, fmt::format("`{}`", name));
+  } else {
+    c.diags.error("V8", span, "there is no `{}`", name)
+        .suggest(name,
+                 map_each(kContextNames, [](const ContextName& known) { return known.name; }));
+  }
+}
+
+}  // namespace
+
+bool ExprChecker::allow_impure(Span span) {
+  const auto refuse_in = [&](Code code, std::string_view place) {
+    c_.diags.error(code, span, "{} cannot read `{}`", place, c_.sources.excerpt(span));
+    return false;
+  };
+  switch (place_) {
+    case Place::constant: return refuse_in("V7", "a constant");
+    case Place::function: return refuse_in("V4", "a `pure fn`");
+    case Place::pure_route: return refuse_in("V11", "a `pure` route");
+    default: return true;
+  }
+}
+
+void ExprChecker::use_subject(Span span) {
+  if (!awaits_subject) return;
+  c_.diags.error("T50", span, "this uses the subject before its init call has succeeded")
+      .help("move it below the call of the init route");
+  awaits_subject = false;
+}
+
+ExprId ExprChecker::on(const ast::Path& e, Span span) {
+  const ast::Name first = e.names[0];
+  if (e.names.size() == 1) return simple_name(first);
+  if (first.text == "gosh") {
+    c_.diags.error("E15", span, "`gosh::` values exist only on TVM chains");
+    return c_.invalid();
+  }
+  if (e.names.size() > 2) return unknown_name({.text = c_.sources.text(span), .span = span});
+  if (first.text == "msg" || first.text == "sys")
+    return context_field(first.text, e.names[1], span);
+  return type_constant(first, e.names[1], span);
+}
+
+ExprId ExprChecker::simple_name(ast::Name name) {
+  const bool means_member = member_at == name.span;
+  Variable* const variable = means_member ? nullptr : variables_.find(name.text);
+  const Namespace& names = c_.names_of(entity_);
+  const ir::MemberId* const member = find_in(names.members, name.text);
+  const ir::ConstantId* const constant = find_in(names.constants, name.text);
+  if (name.text == "result" && expected_call != nullptr && !means_member) {
+    if (variable == nullptr && member == nullptr && constant == nullptr)
+      return returned(name.span, "T38");
+    c_.diags.error("T38", name.span, "`result` names both the call's result and a value of yours")
+        .help("rename yours");
+    return c_.invalid();
+  }
+  if (variable != nullptr) {
+    variable->is_read = true;
+    if (const auto known = integer_constant(c_, variable->value);
+        known && c_.ir.type_of(variable->value) == ir::kUntyped) {
+      return untyped_constant(c_, *known, name.span);
+    }
+    const ir::Expr& value = ir_[variable->value];
+    return ir_.add(value.node, value.operands, value.type, name.span);
+  }
+  if (member != nullptr) {
+    if (!allow_impure(name.span)) return c_.invalid();
+    use_subject(name.span);
+    return ir_.add(ir::MemberRef{*member}, {}, ir_[*member].type, name.span);
+  }
+  if (constant == nullptr) return unknown_name(name);
+  c_.constants[*constant].is_used = true;
+  if (!check_constant(c_, *constant, name.span)) return c_.invalid();
+  return ir_.add(ir::ConstantRef{*constant}, {}, ir_[*constant].type, name.span);
+}
+
+ExprId ExprChecker::unknown_name(ast::Name name) {
+  if (c_.refused.contains(name.text)) return c_.invalid();
+  if (variables_.has_ended(name.text)) {
+    c_.diags.error("V44", name.span, "`{}` is bound only inside an earlier branch or block",
+                   name.text);
+    return c_.invalid();
+  }
+  std::vector<std::string_view> known = variables_.names();
+  append(known, names_in(c_.names_of(entity_).members));
+  append(known, names_in(c_.names_of(entity_).constants));
+  Diagnostic& error =
+      c_.diags.error("V8", name.span, "there is nothing named `{}` here", name.text);
+  if (place_ == Place::transform) {
+    error.help("a transform sees its route's arguments only by the names in its own parentheses");
+  }
+  error.suggest(name.text, known);
+  return c_.invalid();
+}
+
+ExprId ExprChecker::returned(Span span, Code if_missing) {
+  expected_call->result_is_read = true;
+  if (expected_call->result) return ir_.read(*expected_call->result, span);
+  if (!expected_call->is_unknown) {
+    c_.diags.error(if_missing, span, "`{}` has no result", expected_call->route);
+  }
+  return c_.invalid();
+}
+
+ExprId ExprChecker::type_constant(ast::Name type, ast::Name item, Span span) {
+  const std::optional<TypeId> found = find_type(c_, type, entity_);
+  if (found == ir::kInvalid) return c_.invalid();
+  if (!found) {
+    std::vector<std::string_view> known = names_in(c_.top.types);
+    append(known, names_in(c_.names_of(entity_).types));
+    append(known, std::array{"msg", "sys"});
+    c_.diags.error("V8", type.span, "there is no type or namespace `{}`", type.text)
+        .suggest(type.text, known);
+    return c_.invalid();
+  }
+  const ir::Type& info = ir_[*found];
+  std::vector<std::string_view> known;
+  if (info.kind == ir::TypeKind::integer) {
+    known = {"MIN", "MAX"};
+    if (item.text == "MIN") return ir_.literal(*found, info.number.min(), span);
+    if (item.text == "MAX") return ir_.literal(*found, info.number.max(), span);
+  } else if (info.kind == ir::TypeKind::enumeration) {
+    append(known, ir_[info.enumeration].variants);
+    const auto variant = std::ranges::find(known, item.text);
+    if (variant != known.end()) return ir_.literal(*found, variant - known.begin(), span);
+  }
+  c_.diags.error("V8", item.span, "`{}` has no `{}`", type.text, item.text)
+      .suggest(item.text, known);
+  return c_.invalid();
+}
+
+ExprId ExprChecker::context_field(std::string_view space, ast::Name field, Span span) {
+  const std::string name = fmt::format("{}::{}", space, field.text);
+  const bool is_direction = name == "msg::int" || name == "msg::ext";
+  const auto* const known = std::ranges::find(kContextNames, name, &ContextName::name);
+  if (known == kContextNames.end() && !is_direction) {
+    report_unknown_context(c_, name, span);
+    return c_.invalid();
+  }
+  if (!allow_impure(span)) return c_.invalid();
+  if (is_direction) return ir_.literal(ir::kBool, name == "msg::ext" ? 1 : 0, span);
+  if (name == "sys::balance") {
+    return ir_.primitive(ir::Op::balance, {ir_.context(known->field, known->type, span)}, span);
+  }
+  if (name != "sys::address" || !entity_) return ir_.context(known->field, known->type, span);
+  if (place_ == Place::test) return ir_.literal(ir::kAddress, ir::kTester, span);
+  return ir_.context(known->field, ir_.types.address_of(*entity_), span);
+}
+
+ExprId ExprChecker::on(const ast::NextValue& e, Span span) {
+  if (!next_value) {
+    c_.diags.error("V43", span, "`^{}` can be read only in a transform", e.member.text)
+        .help(fmt::format("in an action, `{}` already has its new value", e.member.text));
+    return c_.invalid();
+  }
+  const Table<ir::MemberId>& members = c_.names_of(entity_).members;
+  if (const auto* const member = find_in(members, e.member.text)) return next_value(*member, span);
+  c_.diags.error("V3", span, "there is no member `{}`", e.member.text)
+      .suggest(e.member.text, names_in(members));
+  return c_.invalid();
+}
+
+}  // namespace cambrian::check

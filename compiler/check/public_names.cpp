@@ -1,0 +1,91 @@
+#include "ir/public_names.h"
+
+#include "check/context.h"
+
+namespace cambrian::check {
+namespace {
+
+/// The names of one Solidity scope, each with what it stands for.
+class PublicScope {
+ public:
+  explicit PublicScope(Context& c) : c_(c) {}
+
+  void reserve(const std::string& name, std::string_view holder) {
+    holders_.try_emplace(name, Holder{.kind = holder});
+  }
+
+  void add(std::string_view name, Span span, std::string_view kind) {
+    const std::string text = ir::public_name(name);
+    const auto [entry, is_new] = holders_.try_emplace(text, Holder{.kind = kind, .name = name});
+    if (is_new) return;
+    const Holder& other = entry->second;
+    c_.diags
+        .error("V80", span, "in Solidity, `{}` would name both this {} and the {}{}", text, kind,
+               other.kind, other.name.empty() ? "" : fmt::format(" `{}`", other.name))
+        .help("rename it");
+  }
+
+  void add(const ir::Declaration& declared, std::string_view kind) {
+    add(declared.name, declared.span, kind);
+  }
+
+  void add_enum(const ir::Enum& declared) {
+    add(declared, "enum");
+    PublicScope variants(c_);
+    for (const std::string& variant : declared.variants)
+      variants.add(variant, declared.span, "variant");
+  }
+
+  void add_signal(const ir::Signal& declared) {
+    add(declared, declared.is_event ? "event" : "error");
+  }
+
+ private:
+  struct Holder {
+    std::string_view kind;
+    std::string_view name;
+  };
+
+  Context& c_;
+  Map<std::string, Holder> holders_;
+};
+
+PublicScope scope_with_builtins(Context& c) {
+  PublicScope scope(c);
+  for (const char* const name : {"Error", "Panic"}) scope.reserve(name, "built-in error");
+  for (const char* const name : {"CambrianFactory", "ICambrianFactory"})
+    scope.reserve(name, "factory");
+  scope.reserve("CambrianTypes", "file of shared declarations");
+  return scope;
+}
+
+void check_entity(Context& c, const ir::Entity& entity) {
+  PublicScope scope = scope_with_builtins(c);
+  scope.reserve(ir::public_name(entity.name), "contract");
+  scope.reserve("_factory", "getter of the factory");
+  if (entity.init && !c.ir[*entity.init].parameters.empty())
+    scope.reserve("initialize", "init route");
+  for (const ir::EnumId id : entity.enums) scope.add_enum(c.ir[id]);
+  for (const ir::SignalId id : entity.signals) scope.add_signal(c.ir[id]);
+  for (const ir::ConstantId id : entity.constants) scope.add(c.ir[id], "constant");
+  for (const ir::MemberId id : entity.members) scope.add(c.ir[id], "member");
+  for (const ir::RouteId id : entity.routes) scope.add(c.ir[id], "route");
+}
+
+}  // namespace
+
+void check_public_names(Context& c) {
+  PublicScope top = scope_with_builtins(c);
+  for (const ir::EntityId id : c.ir.entities.ids()) {
+    top.add(c.ir[id], "entity");
+    check_entity(c, c.ir[id]);
+  }
+  for (const ir::EnumId id : c.ir.enums.ids()) {
+    if (!c.ir[id].owner) top.add_enum(c.ir[id]);
+  }
+  for (const ir::SignalId id : c.ir.signals.ids()) {
+    if (!c.ir[id].owner) top.add_signal(c.ir[id]);
+  }
+}
+
+}  // namespace cambrian::check

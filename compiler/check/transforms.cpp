@@ -1,0 +1,183 @@
+#include "check/route_parts.h"
+#include "support/text.h"
+
+namespace cambrian::check {
+namespace {
+
+using ir::Op;
+
+/// The result of one transform in one phase.
+struct Entry {
+  WrittenTransform written;
+  const ast::Expr* result;
+  ir::LocalId next;
+  Progress progress = Progress::waiting;
+};
+
+/// The `{}` that a result's chain of inserts starts from, if there is one.
+const ir::Expr* replaced_map(const ir::Module& ir, ExprId result) {
+  const ir::Expr* expr = &ir[result];
+  if (expr->as<ir::Let>() != nullptr) return replaced_map(ir, expr->operands[1]);
+  if (expr->as<ir::Branch>() != nullptr) {
+    const ir::Expr* const found = replaced_map(ir, expr->operands[1]);
+    return found != nullptr ? found : replaced_map(ir, expr->operands[2]);
+  }
+  if (!expr->is(Op::map_insert) && !expr->is(Op::map_remove)) return nullptr;
+  while (expr->is(Op::map_insert) || expr->is(Op::map_remove)) expr = &ir[expr->operands[0]];
+  return expr->is_zero() ? expr : nullptr;
+}
+
+/// Checks the transforms of one phase. One that reads `^m` has that of `m` checked first, which
+/// yields the order of evaluation.
+class PhaseChecker {
+ public:
+  PhaseChecker(Context& c, ir::RouteId route, checked::Phase& phase)
+      : c_(c), route_(route), phase_(phase) {}
+
+  void add(const WrittenTransform& written, const ast::Field& result) {
+    const ir::Member& member = c_.ir[written.member];
+    const ir::LocalId next = c_.ir.locals.add({.name = "next_" + member.name, .type = member.type});
+    const Entry entry{.written = written, .result = result.value, .next = next};
+    if (entries_.try_emplace(written.member, entry).second) return;
+    c_.diags.error("V75", written.syntax->span,
+                   "`{}` already has a result for this route and phase", member.name);
+  }
+
+  void run() {
+    for (auto& [member, entry] : entries_) check(entry);
+  }
+
+ private:
+  void check(Entry& entry) {
+    if (entry.progress != Progress::waiting) return;
+    entry.progress = Progress::working;
+    const ir::Route& route = c_.ir[route_];
+    const ir::Member& member = c_.ir[entry.written.member];
+    ExprChecker checker(c_, Place::transform, route.owner);
+    checker.next_value = [this](ir::MemberId id, Span span) { return next_value(id, span); };
+    bind_patterns(checker, entry.written.syntax->patterns);
+    const ExprId value = checker.check(entry.result, {.type = member.type, .code = "V50"});
+    const bool is_init = route.owner && c_.ir[*route.owner].init == route_;
+    if (const ir::Expr* const empty = replaced_map(c_.ir, value); empty != nullptr && !is_init) {
+      c_.diags.error("V82", empty->span, "this would replace the whole of `{}`", member.name)
+          .help(fmt::format("to add an entry, write `{}.insert(k, v)`", member.name));
+    }
+    if (is_init) c_.set_by_init.insert(entry.written.member);
+    phase_.transforms.push_back(
+        {.member = entry.written.member, .value = value, .next = entry.next});
+    entry.progress = Progress::done;
+  }
+
+  void bind_patterns(ExprChecker& checker, const std::vector<ast::Pattern>& patterns) {
+    const std::vector<ir::LocalId>& parameters = c_.ir[route_].parameters;
+    for (std::size_t i = 0; i < patterns.size(); ++i) {
+      const ast::Pattern& pattern = patterns[i];
+      const ExprId argument =
+          patterns.size() == parameters.size() ? c_.ir.read(parameters[i]) : c_.invalid();
+      if (pattern.kind != ast::Pattern::Kind::name) {
+        checker.bind(pattern, argument);
+      } else if (checker.variables().find(pattern.name.text) != nullptr) {
+        c_.diags.error("V75", pattern.span, "`{}` is declared twice", pattern.name.text);
+      } else {
+        checker.variables().add(pattern.name, argument);
+      }
+    }
+  }
+
+  ExprId next_value(ir::MemberId id, Span span) {
+    const auto found = entries_.find(id);
+    if (found == entries_.end()) return c_.ir.add(ir::MemberRef{id}, {}, c_.ir[id].type, span);
+    if (found->second.progress == Progress::working) {
+      c_.diags.error("V3", span, "the new value of `{}` depends on itself", c_.ir[id].name);
+      return c_.invalid();
+    }
+    check(found->second);
+    return c_.ir.read(found->second.next, span);
+  }
+
+  Context& c_;
+  ir::RouteId route_;
+  checked::Phase& phase_;
+  Map<ir::MemberId, Entry> entries_;
+};
+
+/// Empty after an error.
+std::optional<std::size_t> phase_of(Context& c, const ast::Route& route, const ast::Field& result) {
+  const ast::Name tag = result.name;
+  if (tag.text.empty() != route.phases.empty()) {
+    if (tag.text.empty()) {
+      c.diags
+          .error("V14", result.value->span, "`{}` has phases, so this needs the name of one",
+                 route.name.text)
+          .help(fmt::format("write `{}: ...`", route.phases[0].name.text));
+    } else {
+      c.diags.error("V14", tag.span, "`{}` has no phases", route.name.text);
+    }
+    return std::nullopt;
+  }
+  if (tag.text.empty()) return 0;
+  const auto names =
+      map_each(route.phases, [](const ast::Phase& phase) { return phase.name.text; });
+  const auto found = std::ranges::find(names, tag.text);
+  if (found != names.end()) return found - names.begin();
+  c.diags.error("V15", tag.span, "`{}` has no phase `{}`", route.name.text, tag.text)
+      .suggest(tag.text, names);
+  return std::nullopt;
+}
+
+}  // namespace
+
+Map<ir::RouteId, std::vector<WrittenTransform>> gather_transforms(Context& c, ir::EntityId entity) {
+  Map<ir::RouteId, std::vector<WrittenTransform>> by_route;
+  const Table<ir::RouteId>& routes = c.namespaces[entity].routes;
+  for (const ir::MemberId id : c.ir[entity].members) {
+    const ast::Member& member = *c.members[id];
+    if (member.transforms.empty() && !member.is_identity) {
+      c.diags.warning("W1", c.ir[id].span, "`{}` has no transform, so it never changes",
+                      c.ir[id].name);
+    }
+    for (const ast::Transform& transform : member.transforms) {
+      const ast::Name name = transform.route;
+      const ir::RouteId* const route = find_in(routes, name.text);
+      if (route == nullptr) {
+        c.diags.error("V1", name.span, "there is no route `{}`", name.text)
+            .suggest(name.text, names_in(routes));
+        continue;
+      }
+      if (member.is_identity)
+        c.diags.error("V16", transform.span, "an identity member cannot change");
+      by_route[*route].push_back({.member = id, .syntax = &transform});
+    }
+  }
+  return by_route;
+}
+
+void check_transforms(Context& c, const std::vector<WrittenTransform>& written,
+                      checked::Route& route) {
+  const ast::Route& syntax = *c.routes[route.id];
+  std::vector<PhaseChecker> phases;
+  phases.reserve(route.phases.size());
+  for (checked::Phase& phase : route.phases) phases.emplace_back(c, route.id, phase);
+  for (const WrittenTransform& transform : written) {
+    const ast::Name name = transform.syntax->route;
+    if (syntax.kind == ast::RouteKind::view || syntax.kind == ast::RouteKind::pure) {
+      const bool is_view = syntax.kind == ast::RouteKind::view;
+      c.diags.error(is_view ? Code{"V9"} : Code{"V10"}, name.span,
+                    "`{}` is `{}`, so it cannot change state", name.text,
+                    is_view ? "view" : "pure");
+    }
+    const std::size_t patterns = transform.syntax->patterns.size();
+    if (patterns != 0 && patterns != syntax.parameters.size()) {
+      c.diags
+          .error("V70", name.span, "`{}` has {}, and this names {}", name.text,
+                 counted(syntax.parameters.size(), "parameter"), patterns)
+          .help("give one name or `_` for each, or none at all");
+    }
+    for (const ast::Field& result : transform.syntax->results) {
+      if (const auto phase = phase_of(c, syntax, result)) phases[*phase].add(transform, result);
+    }
+  }
+  for (PhaseChecker& phase : phases) phase.run();
+}
+
+}  // namespace cambrian::check
