@@ -1,0 +1,1 @@
+cambrian_folder(lower USES check ir)

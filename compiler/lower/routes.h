@@ -1,0 +1,10 @@
+#pragma once
+
+#include "check/program.h"
+
+namespace cambrian::lower {
+
+/// Lays out a route's guards, transforms and actions as one block, phase by phase.
+ir::Block lower_route(ir::Module& ir, checked::Route& route);
+
+}  // namespace cambrian::lower
