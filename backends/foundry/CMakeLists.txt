@@ -1,0 +1,4 @@
+cambrian_folder(foundry USES ir HIDES solidity nlohmann_json::nlohmann_json)
+foreach(name Draw Harness Report Vm)
+  cambrian_embed(foundry runtime/solidity/${name}.sol)
+endforeach()

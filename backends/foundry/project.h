@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ir/module.h"
+#include "support/files.h"
+#include "support/settings.h"
+
+namespace cambrian::foundry {
+
+/// Where forge reports a test.
+struct TestName {
+  std::string suite;  ///< `test/Jar.t.sol:JarTest`
+  std::string function;
+};
+
+struct Project {
+  std::vector<OutputFile> files;
+  std::vector<TestName> tests;  ///< In the order of the module's.
+};
+
+/// A Foundry project that needs no library and no network.
+Project generate(const ir::Module& ir, const Sources& sources, const Settings& settings);
+
+}  // namespace cambrian::foundry

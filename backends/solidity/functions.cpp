@@ -1,0 +1,133 @@
+#include "solidity/functions.h"
+
+#include "ir/public_names.h"
+#include "ir/walk.h"
+#include "solidity/spelling.h"
+#include "support/text.h"
+
+namespace cambrian::solidity {
+namespace {
+
+/// The EVM reaches 16 slots. One is kept for what a statement itself pushes.
+constexpr std::size_t kUsableSlots = 15;
+
+/// Writes nothing, and returns false, if the function needs a frame and may not have one.
+bool try_function(Writer& out, Unit& unit, Surroundings& surroundings, const Signature& signature,
+                  const BodyWriter& write, bool has_frame) {
+  Body body(unit, surroundings, has_frame);
+  std::vector<std::string> formals;
+  Codes parameters;
+  if (signature.takes_struct) {
+    const ArgumentStruct packed = argument_struct(unit, signature.name, signature.parameters);
+    const std::string name = body.claim("args");
+    formals.push_back(fmt::format("{} memory {}", packed.type, name));
+    parameters = map_each(packed.fields, [&](const std::string& field) {
+      return Code{.text = fmt::format("{}.{}", name, field)};
+    });
+  }
+  for (std::size_t i = parameters.size(); i < signature.parameters.size(); ++i) {
+    const Variable& parameter = signature.parameters[i];
+    const bool is_unused = i < signature.is_unused.size() && signature.is_unused[i];
+    const Code name{.text = body.claim(parameter.name)};
+    formals.push_back(fmt::format("{} {}", parameter.located_type(),
+                                  is_unused ? fmt::format("/* {} */", name.text) : name.text));
+    parameters.push_back(has_frame && !is_unused ? body.declare(parameter, name, name.text) : name);
+  }
+  write(body, parameters);
+  const std::size_t slots =
+      formals.size() + (signature.result ? 1 : 0) + body.variables().size() + body.deepest();
+  if (!has_frame && slots > kUsableSlots) return false;
+
+  const std::string returns =
+      signature.result ? fmt::format(" returns ({})", signature.result->located_type()) : "";
+  const auto block = out.block("{}", fit("function " + signature.name, formals,
+                                         fmt::format(" {}{}", signature.attributes, returns)));
+  if (has_frame && !body.variables().empty()) {
+    out.line("{} memory {};",
+             unit.structure(capitalized(signature.name) + "Locals", body.variables()),
+             body.frame_name());
+  }
+  out.lines(body.text());
+  return true;
+}
+
+}  // namespace
+
+void write_function(Writer& out, Unit& unit, Surroundings& surroundings, const Signature& signature,
+                    const BodyWriter& write) {
+  if (!try_function(out, unit, surroundings, signature, write, false)) {
+    try_function(out, unit, surroundings, signature, write, true);
+  }
+}
+
+std::vector<ir::Local> locals_of(const ir::Module& ir, const std::vector<ir::LocalId>& ids) {
+  return map_each(ids, [&](ir::LocalId id) { return ir[id]; });
+}
+
+std::vector<Variable> variables_of(Unit& unit, const std::vector<ir::Local>& locals) {
+  return map_each(locals,
+                  [&](const ir::Local& local) { return unit.variable(local.name, local.type); });
+}
+
+ArgumentStruct argument_struct(Unit& unit, const std::string& callee,
+                               std::vector<Variable> parameters) {
+  // A field must not hide the type of another.
+  NameScope names(&unit.top_level());
+  ArgumentStruct packed;
+  for (Variable& field : parameters) {
+    field.name = names.claim(ir::public_name(field.name));
+    packed.fields.push_back(field.name);
+  }
+  packed.type = unit.structure(capitalized(callee) + "Args", parameters);
+  return packed;
+}
+
+std::vector<bool> unused_among(const ir::Module& ir, const std::vector<ir::LocalId>& parameters,
+                               const ir::Exprs& roots) {
+  Set<ir::LocalId> read;
+  for (const ir::ExprId root : roots) {
+    for (const ir::LocalId local : ir::free_locals(ir, root)) read.insert(local);
+  }
+  return map_each(parameters, [&](ir::LocalId local) { return !read.contains(local); });
+}
+
+void enter(Body& body, const std::vector<ir::LocalId>& locals, const Codes& parameters,
+           const ir::Exprs& roots) {
+  for (std::size_t i = 0; i < locals.size(); ++i) body.define(locals[i], parameters[i]);
+  body.expect_reads(roots);
+}
+
+void write_core_function(Writer& out, Unit& unit, Surroundings& surroundings, ir::FunctionId id,
+                         const std::string& name, std::string_view attributes) {
+  const ir::Function& function = unit.ir()[id];
+  const Signature signature{
+      .name = name,
+      .parameters = variables_of(unit, locals_of(unit.ir(), function.parameters)),
+      .attributes = std::string{attributes},
+      .result = unit.variable("", function.result),
+      .takes_struct = function.parameters.size() > Body::kMostArguments,
+      .is_unused = unused_among(unit.ir(), function.parameters, {function.body})};
+  write_comment(out, unit, function);
+  write_function(out, unit, surroundings, signature, [&](Body& body, const Codes& parameters) {
+    enter(body, function.parameters, parameters, {function.body});
+    body.write_return(function.body);
+  });
+}
+
+std::string pure_function(Unit& unit, ir::FunctionId id) {
+  const std::string key = "fn " + unit.ir()[id].name;
+  std::string name = unit.name_for(key, unit.ir()[id].name);
+  unit.once(key, [&](Writer& out) {
+    Surroundings nothing;
+    write_core_function(out, unit, nothing, id, name, "pure");
+  });
+  return name;
+}
+
+void write_comment(Writer& out, const Unit& unit, const ir::Declaration& declaration) {
+  for (const std::string_view line : unit.sources().comment_above(declaration.span)) {
+    out.lines(trim(fmt::format("/// {}", comment(line))));
+  }
+}
+
+}  // namespace cambrian::solidity

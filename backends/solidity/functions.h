@@ -1,0 +1,50 @@
+#pragma once
+
+#include "solidity/body.h"
+
+/// Whole functions, which compile without `via_ir` however many parameters and locals they have.
+namespace cambrian::solidity {
+
+struct Signature {
+  std::string name;
+  std::vector<Variable> parameters;
+  std::string attributes;  ///< Such as `external view`.
+  std::optional<Variable> result;
+  bool takes_struct = false;    ///< The parameters arrive as the fields of one struct.
+  std::vector<bool> is_unused;  ///< By parameter. It may be left empty.
+};
+
+/// Writes the statements of a function, given how to read its parameters. It may run twice.
+using BodyWriter = std::function<void(Body&, const Codes& parameters)>;
+
+void write_function(Writer& out, Unit& unit, Surroundings& surroundings, const Signature& signature,
+                    const BodyWriter& write);
+
+std::vector<ir::Local> locals_of(const ir::Module& ir, const std::vector<ir::LocalId>& ids);
+std::vector<Variable> variables_of(Unit& unit, const std::vector<ir::Local>& locals);
+
+/// The struct that carries the arguments of a function with too many.
+struct ArgumentStruct {
+  std::string type;
+  std::vector<std::string> fields;
+};
+ArgumentStruct argument_struct(Unit& unit, const std::string& callee,
+                               std::vector<Variable> parameters);
+
+/// For each parameter, whether none of `roots` reads it.
+std::vector<bool> unused_among(const ir::Module& ir, const std::vector<ir::LocalId>& parameters,
+                               const ir::Exprs& roots);
+/// Makes a body ready for `roots`, with the core's parameters defined.
+void enter(Body& body, const std::vector<ir::LocalId>& locals, const Codes& parameters,
+           const ir::Exprs& roots);
+
+/// Writes a `pure fn` or a macro.
+void write_core_function(Writer& out, Unit& unit, Surroundings& surroundings, ir::FunctionId id,
+                         const std::string& name, std::string_view attributes);
+/// Adds a `pure fn` to the file, once, and returns its name.
+std::string pure_function(Unit& unit, ir::FunctionId id);
+
+/// Copies the comment that stands above a declaration in the source.
+void write_comment(Writer& out, const Unit& unit, const ir::Declaration& declaration);
+
+}  // namespace cambrian::solidity
