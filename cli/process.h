@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace cambrian::cli {
+
+struct Finished {
+  int status = 0;  ///< Above 128 if a signal ended it.
+  std::string out;
+  std::string err;
+};
+
+/// Runs a program from PATH, with no shell, and waits for it. Throws a JobError if it cannot start.
+Finished run_process(const std::vector<std::string>& command, const std::filesystem::path& folder,
+                     const std::map<std::string, std::string>& extra_environment = {});
+
+}  // namespace cambrian::cli
