@@ -1,6 +1,7 @@
 // The tokens of Cambrian. The lexer is fed bytes, so that token positions are byte offsets.
 lexer grammar CambrianLexer;
 
+// A `_WORD` keeps a name clear of ANTLR's own and of common macros.
 ACCEPT: 'accept';
 ADDRESS_OF: 'address_of';
 ADVANCE_TIME: 'advanceTime';
@@ -56,7 +57,7 @@ SELECTORS: 'selectors';
 SKIP_WORD: 'skip';
 SOLIDITY_IMPORT: 'solidity_import';
 SOME: 'some';
-TEST: 'test';
+TEST_WORD: 'test';
 THROW: 'throw';
 TRACK: 'track';
 TRUE: 'true';
@@ -69,7 +70,7 @@ WHERE: 'where';
 WITH: 'with';
 
 // Keywords only at the head of an invariant clause.
-ACTION: 'action';
+ACTION_WORD: 'action';
 CHECK: 'check';
 SENDERS: 'senders';
 

@@ -155,12 +155,13 @@ armTest
 
 test
     : 'test' title=STRING 'for' id=name (skipped='skip' 'from')? ('with' pins=settings)?
-      '{' steps+=step* '}'
+      '{' (steps+=step | late+=contextStep)* '}'
     ;
-// Parameters after the entity's name parse so that their error can show where they belong.
+// Parameters after the entity's name, and a late `ctx` step, parse so that each gets its own error.
+// A `ctx` after an instance is that instance's.
 property
     : 'property' title=STRING parameters=formals? 'for' id=name misplaced=formals? opening
-      '{' (steps+=step | trials+=trial)* '}'
+      '{' leading+=contextStep* (steps+=step late+=contextStep* | trials+=trial)* '}'
     ;
 trial
     : attributes+=attribute* kind=('test' | 'fuzz') title=STRING?
@@ -175,8 +176,9 @@ setting: '*' | id=name ('::' key=name)? ':' ('*' | given=datum);
 datum: plain=expr | '{' entries+=mapEntry (',' entries+=mapEntry)* ','? '}';
 mapEntry: expr '=>' datum;
 
+contextStep: 'ctx' settings ';'?;
 step
-    : ( (id=name | 'ctx') settings
+    : ( id=name settings
       | 'let' id=name (':' declared=type)? '=' given=expr
       | 'call' id=name ('.' callee=name)? arguments=actuals
       | 'deploy' id=name '=' callee=name arguments=actuals ('with' settings)?

@@ -76,8 +76,8 @@ class HarnessWriter {
       out_.line("/// forge-config: default.fuzz.max_test_rejects = {}",
                 rejection_limit(settings_, *test.runs));
     }
-    if (test.is_fuzz && test.seed.value_or(0) != 0) {
-      out_.line("/// forge-config: default.fuzz.seed = {}", seed_text(test.seed.value_or(0)));
+    if (test.is_fuzz && test.seed) {
+      out_.line("/// forge-config: default.fuzz.seed = {}", seed_text(*test.seed));
     }
     const solidity::Signature signature{
         .name = entry.name->function,
@@ -85,7 +85,8 @@ class HarnessWriter {
             map_each(test.inputs,
                      [&](const ir::Input& input) { return fuzz_parameter(unit_, input.local); }),
         .attributes = "public reported",
-        .takes_struct = test.inputs.size() > Body::kMostArguments};
+        .takes_struct = test.inputs.size() > Body::kMostArguments,
+        .struct_prefix = "Case"};
     write_function(out_, unit_, subject_, signature, [&](Body& body, const Codes& parameters) {
       if (entry.is_instrumented) instrument(body, test);
       write_steps(body, subject_, test, parameters);

@@ -14,11 +14,13 @@ constexpr std::size_t kUsableSlots = 15;
 /// Writes nothing, and returns false, if the function needs a frame and may not have one.
 bool try_function(Writer& out, Unit& unit, Surroundings& surroundings, const Signature& signature,
                   const BodyWriter& write, bool has_frame) {
+  const std::string& prefix =
+      signature.struct_prefix.empty() ? signature.name : signature.struct_prefix;
   Body body(unit, surroundings, has_frame);
   std::vector<std::string> formals;
   Codes parameters;
   if (signature.takes_struct) {
-    const ArgumentStruct packed = argument_struct(unit, signature.name, signature.parameters);
+    const ArgumentStruct packed = argument_struct(unit, prefix, signature.parameters);
     const std::string name = body.claim("args");
     formals.push_back(fmt::format("{} memory {}", packed.type, name));
     parameters = map_each(packed.fields, [&](const std::string& field) {
@@ -43,8 +45,7 @@ bool try_function(Writer& out, Unit& unit, Surroundings& surroundings, const Sig
   const auto block = out.block("{}", fit("function " + signature.name, formals,
                                          fmt::format(" {}{}", signature.attributes, returns)));
   if (has_frame && !body.variables().empty()) {
-    out.line("{} memory {};",
-             unit.structure(capitalized(signature.name) + "Locals", body.variables()),
+    out.line("{} memory {};", unit.structure(capitalized(prefix) + "Locals", body.variables()),
              body.frame_name());
   }
   out.lines(body.text());

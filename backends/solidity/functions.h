@@ -12,6 +12,7 @@ struct Signature {
   std::optional<Variable> result;
   bool takes_struct = false;    ///< The parameters arrive as the fields of one struct.
   std::vector<bool> is_unused;  ///< By parameter. It may be left empty.
+  std::string struct_prefix;    ///< For the names of its structs, if not its own name.
 };
 
 /// Writes the statements of a function, given how to read its parameters. It may run twice.

@@ -1,6 +1,7 @@
 #include "solidity/statements.h"
 
 #include "ir/public_names.h"
+#include "ir/walk.h"
 #include "solidity/abi.h"
 #include "solidity/helpers.h"
 #include "solidity/spelling.h"
@@ -52,8 +53,22 @@ class StatementWriter {
             : call(revert_helper(body_.unit()), {encode_error(body_, error, arguments)}));
   }
 
+  /// Whether the value is the place's own plus or minus something.
+  [[nodiscard]] bool is_adjustment(const ir::Place& place, const ir::Expr& value) const {
+    if (!value.is(ir::Op::add) && !value.is(ir::Op::subtract)) return false;
+    const std::optional<ir::Place> read = ir::place_of(ir_, value.operands[0]);
+    return read && read->member == place.member &&
+           ir::same_expressions(ir_, read->keys, place.keys);
+  }
+
   void write(const ir::Write& n) {
     const Codes keys = body_.operands(n.place.keys);
+    if (n.value && is_adjustment(n.place, ir_[*n.value])) {
+      const ir::Expr& sum = ir_[*n.value];
+      storage_.write(body_, n.place.member, keys, body_.operands({sum.operands[1]})[0],
+                     sum.is(ir::Op::add) ? "+=" : "-=");
+      return;
+    }
     const bool clears = n.value && ir_.is_map(ir_.type_of(*n.value)) && ir_[*n.value].is_zero();
     if (clears) storage_.clear(body_, n.place.member, keys);
     std::optional<Code> value;

@@ -61,7 +61,7 @@ void Storage::declare(Writer& out, Body& constants) {
     const ir::Member& member = ir_[id];
     const bool is_probe = build_ == Build::probe;
     if (member.is_identity && is_probe) continue;
-    const std::size_t levels = map_levels(ir_, member.type);
+    const std::size_t levels = ir_.map_levels(member.type);
     const std::string type =
         mapping_type(member.type, levels, unit_.type(ir_.type_below(member.type, levels)));
     const bool has_initial = member.initial && levels == 0 && !is_probe;
@@ -75,7 +75,7 @@ void Storage::declare(Writer& out, Body& constants) {
   bool is_explained = false;
   for (const bool is_deployed : {true, false}) {
     for (const ir::MemberId id : members) {
-      for (std::size_t level = 0; level < map_levels(ir_, ir_[id].type); ++level) {
+      for (std::size_t level = 0; level < ir_.map_levels(ir_[id].type); ++level) {
         if (!tracking_.has(id, level) || deployed_.has(id, level) != is_deployed) continue;
         if (!std::exchange(is_explained, true)) {
           out.gap();
@@ -114,12 +114,12 @@ void Storage::add_keys(Body& body, ir::MemberId member, const Codes& keys) {
 }
 
 void Storage::write(Body& body, ir::MemberId member, const Codes& keys,
-                    const std::optional<Code>& value) {
+                    const std::optional<Code>& value, std::string_view assignment) {
   if (value && is_word(member, keys.size())) {
     // The value is on the stack while the slot is computed.
     Code slot = indexed(variable(member), keys);
-    ++slot.depth;
-    body.out().line("{} = {};", body.use(slot), body.use(*value));
+    slot.depth += 2;
+    body.out().line("{} {} {};", body.use(slot), assignment, body.use(*value));
   } else if (value) {
     clear(body, member, keys);
     Codes arguments = keys;

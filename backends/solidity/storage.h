@@ -27,7 +27,8 @@ class Storage {
   Code read(ir::MemberId member, const Codes& keys);
   Code observe(ir::Op op, ir::MemberId member, const Codes& keys);
   /// Makes the keys present and stores the value, if there is one.
-  void write(Body& body, ir::MemberId member, const Codes& keys, const std::optional<Code>& value);
+  void write(Body& body, ir::MemberId member, const Codes& keys, const std::optional<Code>& value,
+             std::string_view assignment = "=");
   /// The same for a map that is known to be empty.
   void fill(Body& body, ir::MemberId member, const Code& map);
   void clear(Body& body, ir::MemberId member, const Codes& keys);

@@ -21,12 +21,8 @@ bool is_filled_at_start(const ir::Module& ir, ir::EntityId entity, ir::MemberId 
 
 }  // namespace
 
-std::size_t map_levels(const ir::Module& ir, ir::TypeId type) {
-  return ir.is_map(type) ? 1 + map_levels(ir, ir[type].value) : 0;
-}
-
 void Tracking::add_from(const ir::Module& ir, ir::MemberId member, std::size_t level) {
-  for (; level < map_levels(ir, ir[member].type); ++level) levels_.insert({member, level});
+  for (; level < ir.map_levels(ir[member].type); ++level) levels_.insert({member, level});
 }
 
 void Tracking::scan(const ir::Module& ir, ir::ExprId id) {

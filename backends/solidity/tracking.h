@@ -26,7 +26,4 @@ class Tracking {
   Set<std::pair<ir::MemberId, std::size_t>> levels_;
 };
 
-/// How many maps nest in a type.
-std::size_t map_levels(const ir::Module& ir, ir::TypeId type);
-
 }  // namespace cambrian::solidity

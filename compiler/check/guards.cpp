@@ -39,8 +39,7 @@ std::optional<ExprId> admitted(Context& c, ExprChecker& checker, ir::EntityId ow
 
 bool same_failure(const ir::Module& ir, const ir::Failure& a, const ir::Failure& b) {
   return a.kind == b.kind && a.code == b.code && a.error == b.error &&
-         std::ranges::equal(a.arguments, b.arguments,
-                            [&](ExprId x, ExprId y) { return ir::same_expression(ir, x, y); });
+         ir::same_expressions(ir, a.arguments, b.arguments);
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ class InstanceChecker {
   checked::Instance run(std::size_t number) {
     const std::size_t errors = c_.diags.error_count();
     check_header(number);
-    instance_.start = check_start(p_, syntax_.start.pins, syntax_.start.context);
+    instance_.start = check_start(p_, syntax_.start);
     for (const auto& pin : instance_.start.pins) {
       if (pin.value) instance_.header.own_pins.push_back(pin.span);
     }
@@ -42,8 +42,9 @@ class InstanceChecker {
     header.subject = property.subject;
     header.skips_from = attributes.find("skip_from") != nullptr;
     header.is_fuzz = syntax_.is_fuzz;
-    if (const ast::Attribute* const seed = attributes.find("seed"))
-      header.seed = seed->number.value_or(0).low();
+    // As in the project file, a seed of zero is none.
+    const ast::Attribute* const seed = attributes.find("seed");
+    if (seed != nullptr && seed->number != Word{}) header.seed = seed->number.value_or(0).low();
     if (const ast::Attribute* const runs = attributes.find("runs")) {
       header.runs = static_cast<std::uint32_t>(runs->number.value_or(0).low());
       if (header.runs == 0U)

@@ -102,12 +102,11 @@ void check_property(Context& c, const ast::Property& syntax) {
                     .syntax = syntax,
                     .subject = *subject,
                     .property = property,
-                    .checker = ExprChecker(c, Place::test, *subject),
-                    .context = syntax.start.context};
+                    .checker = ExprChecker(c, Place::test, *subject)};
   declare_inputs(p);
   // The body comes first, because a pin may read its `let`s.
   check_steps(p);
-  property.start = check_start(p, syntax.start.pins, p.context);
+  property.start = check_start(p, syntax.start);
   for (const ast::Instance& instance : syntax.instances) {
     property.instances.push_back(check_instance(p, instance, property.instances.size() + 1));
   }

@@ -14,8 +14,6 @@ struct PropertyContext {
   ExprChecker checker;
   /// The parameters, and the `let`s that read nothing else.
   Set<ir::LocalId> input_only;
-  /// The header's `ctx` and the `ctx` steps that add to it.
-  ast::Settings context;
   bool calls_init = false;
 
   [[nodiscard]] bool is_input_only(ExprId id) const;
@@ -25,8 +23,7 @@ struct PropertyContext {
 
 // settings.cpp
 
-checked::Start check_start(PropertyContext& p, const ast::Settings& pins,
-                           const ast::Settings& context);
+checked::Start check_start(PropertyContext& p, const ast::Start& written);
 /// The steps that a `msg { ... }` or `sys { ... }` stands for.
 std::vector<checked::Step> check_context_step(PropertyContext& p, const ast::ContextStep& step);
 

@@ -119,11 +119,10 @@ void add_context(PropertyContext& p, const ast::Setting& setting, checked::Start
 
 }  // namespace
 
-checked::Start check_start(PropertyContext& p, const ast::Settings& pins,
-                           const ast::Settings& context) {
+checked::Start check_start(PropertyContext& p, const ast::Start& written) {
   checked::Start start;
-  for (const ast::Setting& setting : pins) add_pin(p, setting, start);
-  for (const ast::Setting& setting : context) add_context(p, setting, start);
+  for (const ast::Setting& setting : written.pins) add_pin(p, setting, start);
+  for (const ast::Setting& setting : written.context) add_context(p, setting, start);
   return start;
 }
 

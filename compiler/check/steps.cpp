@@ -159,18 +159,7 @@ class StepChecker {
     add(ir::Assume{condition}, p_.is_input_only(condition));
   }
 
-  void on(const ast::ContextStep& step) {
-    if (step.head.text != "ctx") {
-      append(steps_, check_context_step(p_, step));
-    } else if (p_.syntax.is_test || position_ != leading_ctx_steps_++) {
-      c_.diags
-          .error("T57", step.head.span,
-                 "a `ctx` step stands only before the other steps of a property")
-          .help("use `msg { ... }` or `sys { ... }` here");
-    } else {
-      append(p_.context, step.settings);
-    }
-  }
+  void on(const ast::ContextStep& step) { append(steps_, check_context_step(p_, step)); }
 
   void on(const ast::ExpectCondition& step) {
     expectation([&](LatestCall&) {
@@ -261,7 +250,6 @@ class StepChecker {
   std::vector<checked::Step>& steps_;
   std::size_t position_ = 0;
   Span span_;
-  std::size_t leading_ctx_steps_ = 0;
   std::optional<LatestCall> latest_;
   std::optional<Span> pending_log_;  ///< An `expect emit` that waits for its call.
   bool has_call_ = false;

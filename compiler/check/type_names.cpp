@@ -54,9 +54,7 @@ TypeId resolve_map(Context& c, const ast::Type& type, Owner owner) {
     c.diags.error("V76", type.arguments[0].span, "a map cannot be a key");
     return ir::kInvalid;
   }
-  std::size_t levels = 1;
-  for (TypeId inner = value; c.ir.is_map(inner); inner = c.ir[inner].value) ++levels;
-  if (levels <= kMostMapLevels) return c.ir.types.map(key, value);
+  if (c.ir.map_levels(value) < kMostMapLevels) return c.ir.types.map(key, value);
   c.diags.error("V73", type.span, "maps nest at most {} levels deep", kMostMapLevels);
   return ir::kInvalid;
 }

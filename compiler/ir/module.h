@@ -112,6 +112,10 @@ struct Module {
   [[nodiscard]] std::string type_name(TypeId id) const;
   /// The largest value of a word type.
   [[nodiscard]] Word max_of(TypeId id) const;
+  /// How many maps nest in a type.
+  [[nodiscard]] std::size_t map_levels(TypeId id) const {
+    return is_map(id) ? 1 + map_levels(types[id].value) : 0;
+  }
   /// The type that `keys` lookups reach in nested maps.
   [[nodiscard]] TypeId type_below(TypeId id, std::size_t keys) const;
   /// What deploying an entity takes: its identity, then the parameters of its init route.

@@ -58,6 +58,33 @@ std::string explain_condition(const Module& ir, const Expr& condition,
 
 }  // namespace
 
+std::vector<std::pair<std::string, std::string>> named_inputs(const Module& ir, const Case& test,
+                                                              const Inputs& inputs) {
+  std::vector<std::pair<std::string, std::string>> named;
+  named.reserve(inputs.size());
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    named.emplace_back(test.inputs[i].name,
+                       format_value(ir, ir[test.inputs[i].local].type, inputs[i]));
+  }
+  return named;
+}
+
+Test concrete_case(Module& ir, const Test& test, const Inputs& inputs) {
+  Test concrete = test;
+  concrete.is_fuzz = false;
+  concrete.inputs.clear();
+  for (Step& step : concrete.steps) {
+    const auto* const draw = step.as<Draw>();
+    if (draw == nullptr) continue;
+    const LocalId local = draw->local;
+    const auto input = static_cast<std::size_t>(
+        std::ranges::find(test.inputs, local, &Input::local) - test.inputs.begin());
+    step.node =
+        Bind{.local = local, .value = expression_of(ir, ir[local].type, inputs[input], step.span)};
+  }
+  return concrete;
+}
+
 Exprs observed_operands(const Module& ir, const Step& step) {
   if (const auto* const revert = step.as<ExpectRevert>()) return revert->failure.arguments;
   const auto* const expect = step.as<Expect>();

@@ -14,6 +14,13 @@ enum class Status : std::uint8_t { passed, failed, gave_up, skipped, error };
 /// A value for each input of a case, in the order of `Case::inputs`.
 using Inputs = std::vector<Value>;
 
+/// Each input's name, and its value as the language writes it.
+std::vector<std::pair<std::string, std::string>> named_inputs(const Module& ir, const Case& test,
+                                                              const Inputs& inputs);
+
+/// One case of a fuzz instance as a concrete test, which keeps the instance's assumptions.
+Test concrete_case(Module& ir, const Test& test, const Inputs& inputs);
+
 /// What a consumer found when it ran a test.
 struct Verdict {
   Status status = Status::error;

@@ -80,9 +80,11 @@ Set<LocalId> free_locals(const Module& ir, ExprId root) {
 
 bool same_expression(const Module& ir, ExprId a, ExprId b) {
   return a == b || (ir[a].node == ir[b].node && ir[a].type == ir[b].type &&
-                    std::ranges::equal(ir[a].operands, ir[b].operands, [&](ExprId x, ExprId y) {
-                      return same_expression(ir, x, y);
-                    }));
+                    same_expressions(ir, ir[a].operands, ir[b].operands));
+}
+
+bool same_expressions(const Module& ir, const Exprs& a, const Exprs& b) {
+  return std::ranges::equal(a, b, [&](ExprId x, ExprId y) { return same_expression(ir, x, y); });
 }
 
 ExprId with_operands(Module& ir, ExprId id, Exprs operands) {

@@ -15,6 +15,7 @@ void walk(const Module& ir, ExprId root, const std::function<void(const Expr&)>&
 Set<LocalId> free_locals(const Module& ir, ExprId root);
 
 bool same_expression(const Module& ir, ExprId a, ExprId b);
+bool same_expressions(const Module& ir, const Exprs& a, const Exprs& b);
 
 /// A copy in which each expression that `replace` has an answer for is replaced, outermost first.
 ExprId rewrite(Module& ir, ExprId root,

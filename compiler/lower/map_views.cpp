@@ -208,7 +208,8 @@ ExprId MapViews::size(const View* map) {
   const ExprId change =
       ir_.branch(build(has(map->base, map->expr)), ir_.literal(ir::kU256, grows ? 0 : 1),
                  ir_.literal(ir::kU256, grows ? 1 : 0));
-  return ir_.primitive(grows ? Op::add : Op::subtract, {size(map->base), change});
+  // It cannot overflow, and lowering must not make code that cannot fail look as if it could.
+  return ir_.primitive(grows ? Op::wrapping_add : Op::wrapping_subtract, {size(map->base), change});
 }
 
 ExprId MapViews::build(const View* view) {

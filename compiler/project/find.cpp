@@ -29,7 +29,7 @@ Project find_project(const std::vector<std::string>& inputs, Sources& sources,
     return read_project(fs::is_directory(first) ? first / kProjectFile : first, sources,
                         diagnostics);
   }
-  Project project{.root = first.parent_path()};
+  Project project{.main_file = first};
   project.settings.name = first.stem().string();
   for (const std::string& input : inputs) {
     if (names_project(input))

@@ -19,7 +19,7 @@ class Loader {
     for (const ListedPath& source : project_.sources) load_source(source);
     const auto first_import = static_cast<FileId>(sources_.size());
     for (const ListedPath& listed : project_.imports) {
-      import(listed.path, project_.root, listed.span.value_or(Span{}));
+      import(listed.path, project_.root(), listed.span.value_or(Span{}));
     }
     // Loading a file adds its own imports to the list.
     for (std::size_t next = 0; next < program_.imports.size();) {
@@ -57,7 +57,7 @@ class Loader {
                                  path.string(), kMostMegabytes));
     }
     const fs::path name = fs::absolute(path).lexically_normal().lexically_relative(
-        (fs::current_path() / project_.root).lexically_normal());
+        (fs::current_path() / project_.root()).lexically_normal());
     const FileId id =
         sources_.add(SourceFile(path.string(), name.generic_string(), read_file(path)));
     syntax::parse(sources_, id, program_, diagnostics_);

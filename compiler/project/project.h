@@ -18,7 +18,7 @@ struct ListedPath {
 };
 
 struct Project {
-  std::filesystem::path root;  ///< The folder of the project file, or of the first source.
+  std::filesystem::path main_file;  ///< The project file or, without one, the first source.
   bool has_file = false;
   Target target = Target::evm;
   std::filesystem::path output_dir = "build";
@@ -28,6 +28,8 @@ struct Project {
   /// Where the file says `deterministic_addresses: false`.
   std::optional<Span> arbitrary_addresses;
   Settings settings;
+
+  [[nodiscard]] std::filesystem::path root() const { return main_file.parent_path(); }
 };
 
 /// Reads a project file. Throws a JobError if it cannot be opened.

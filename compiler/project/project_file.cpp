@@ -133,7 +133,7 @@ Reader lean_keys(LeanSettings& lean, Diagnostics& diagnostics) {
 void read_document(const YamlValue& root, Project& project, Diagnostics& diagnostics) {
   Settings& settings = project.settings;
   const auto in_project = [&](const std::string& path) {
-    return (project.root / path).lexically_normal();
+    return (project.root() / path).lexically_normal();
   };
   const auto read_target = [&](const YamlValue& value) {
     const std::optional<std::string> target = value.text();
@@ -173,7 +173,7 @@ void read_document(const YamlValue& root, Project& project, Diagnostics& diagnos
 }  // namespace
 
 Project read_project(const fs::path& file, Sources& sources, Diagnostics& diagnostics) {
-  Project project{.root = file.parent_path(), .has_file = true};
+  Project project{.main_file = file, .has_file = true};
   project.settings.name =
       fs::weakly_canonical(fs::absolute(file)).parent_path().filename().string();
   const FileId id =

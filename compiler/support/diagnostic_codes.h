@@ -19,7 +19,7 @@ inline constexpr auto kDiagnosticCodes = std::to_array<std::string_view>({
     "V39", "V40", "V42", "V43", "V44", "V47", "V48", "V49", "V50", "V51", "V52", "V54", "V60",
     "V62", "V63", "V64", "V66", "V67", "V69", "V70", "V71", "V72", "V73", "V74", "V75", "V76",
     "V77", "V78", "V79", "V80", "V81", "V82", "V83", "V84", "W1",  "W2",  "W3",  "W4",  "W7",
-    "W8",  "W9",  "W20", "W21", "W22", "W23", "W24", "W25",
+    "W8",  "W9",  "W20", "W21", "W22", "W23", "W24", "W25", "W26",
 });
 
 /// A code from the table. Any other text fails to compile.

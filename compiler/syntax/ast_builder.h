@@ -96,6 +96,7 @@ class AstBuilder {
 
   // build_tests.cpp
   using StepNode = decltype(ast::Step::node);
+  void refuse_late(const std::vector<Grammar::ContextStepContext*>& steps);
   StepNode step(Grammar::StepContext* c);
   StepNode expectation(Grammar::OutcomeContext* c);
   StepNode return_expectation(Grammar::OutcomeContext* c);

@@ -29,7 +29,7 @@ struct Interval {
   bool inclusive;
 };
 
-/// `msg { ... }`, `sys { ... }` or `ctx { ... }`.
+/// `msg { ... }` or `sys { ... }`. A `ctx` step is part of its property's Start.
 struct ContextStep {
   Name head;
   Settings settings;

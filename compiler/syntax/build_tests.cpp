@@ -4,7 +4,17 @@ namespace cambrian::syntax {
 
 using ast::Expr;
 
+void AstBuilder::refuse_late(const std::vector<Grammar::ContextStepContext*>& steps) {
+  for (const auto* const step : steps) {
+    diagnostics_
+        .error("T57", span(step->start),
+               "a `ctx` step stands only before the other steps of a property")
+        .help("use `msg { ... }` or `sys { ... }` here");
+  }
+}
+
 ast::Property AstBuilder::build(Grammar::TestContext* c) {
+  refuse_late(c->late);
   return {.span = span(c->start).to(span(c->title)),
           .is_test = true,
           .skips_from = c->skipped != nullptr,
@@ -15,6 +25,9 @@ ast::Property AstBuilder::build(Grammar::TestContext* c) {
 }
 
 ast::Property AstBuilder::build(Grammar::PropertyContext* c) {
+  refuse_late(c->late);
+  ast::Start start = build(c->opening());
+  for (auto* const step : c->leading) append(start.context, build(step->settings()));
   if (c->misplaced != nullptr) {
     diagnostics_.error("V71", span(c->misplaced), "a property's parameters come before `for`")
         .help(fmt::format("write `property {} {} for {}`", word(c->title).text,
@@ -24,7 +37,7 @@ ast::Property AstBuilder::build(Grammar::PropertyContext* c) {
           .title = quoted(c->title),
           .parameters = build_or_empty(c->parameters),
           .entity = build(c->id),
-          .start = build(c->opening()),
+          .start = std::move(start),
           .steps = build_all(c->steps),
           .instances = build_all(c->trials)};
 }

@@ -131,7 +131,9 @@ class Reporter : public antlr4::DefaultErrorStrategy {
         if (type != Grammar::UNTIL || !has(tokens, Grammar::THROUGH)) tokens.remove(type);
       }
     }
-    if (has(tokens, Grammar::EXPECT)) tokens.remove(std::size_t{Grammar::SEMICOLON});
+    if (has(tokens, Grammar::EXPECT)) {
+      for (const std::size_t type : {Grammar::SEMICOLON, Grammar::CTX}) tokens.remove(type);
+    }
     std::vector<std::string> parts;
     const IntervalSet all = tokens;
     for (const Phrase& phrase : kPhrases) {
@@ -192,7 +194,7 @@ class Reporter : public antlr4::DefaultErrorStrategy {
     }
     if (found == Grammar::SEMICOLON) return "remove the `;`";
     if (found == Grammar::ASSIGN && has(wanted, Grammar::EQUAL)) return "compare with `==`";
-    if (is_closer(found) || found >= Grammar::ACTION) return "";
+    if (is_closer(found) || found >= Grammar::ACTION_WORD) return "";
     const bool starts_item = has(wanted, Grammar::RBRACE) || has(wanted, Grammar::RBRACKET);
     if (has(wanted, Grammar::IDENT) && !starts_item) {
       return fmt::format("`{}` is a reserved word, so it cannot be a name", text);
