@@ -1,0 +1,1 @@
+cambrian_folder(engine USES ir)
