@@ -1,0 +1,1 @@
+cambrian_folder(search USES engine HIDES Threads::Threads)
