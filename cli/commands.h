@@ -2,11 +2,12 @@
 
 #include "cli/report.h"
 
-/// Each command fills in a report, and throws a JobError if the job cannot be done.
+/// Each command fills in the report that holds its options, and throws a JobError if the job cannot
+/// be done.
 namespace cambrian::cli {
 
-void run_check(const Options& options, Report& report);
-void run_build(const Options& options, Report& report);
-void run_test(const Options& options, Report& report);
+void run_check(Report& report);
+void run_build(Report& report);
+void run_test(Report& report);
 
 }  // namespace cambrian::cli

@@ -1,7 +1,6 @@
-#include "cli/external_engines.h"
-
 #include <cmath>
 
+#include "cli/engines.h"
 #include "cli/output_folder.h"
 #include "cli/process.h"
 #include "foundry/project.h"
@@ -35,8 +34,6 @@ std::string describe_failure(std::string_view tool, const Finished& finished) {
              ? shown
              : fmt::format("{} failed with exit status {}:\n{}", tool, finished.status, shown);
 }
-
-}  // namespace
 
 std::vector<ir::Verdict> run_on_forge(const Compilation& compilation, const Options& options) {
   const ir::Module& ir = compilation.ir;
@@ -76,6 +73,65 @@ std::vector<ir::Verdict> run_on_lean(const Compilation& compilation) {
       verdict.reason = describe_failure("lake", finished);
   }
   return verdicts;
+}
+
+/// The built-in engine shrinks and explains what the other tool found.
+void refine(Report& report, TestResult& result) {
+  ir::Verdict& theirs = result.finding.verdict;
+  if (theirs.status != ir::Status::failed || !theirs.counterexample) return;
+  search::Control control;
+  search::Tester tester(report.compilation.ir, result.test, control);
+  const std::uint64_t budget =
+      result.is_from_first_cases ? 0 : shrink_budget(report.compilation.project.settings.fuzz);
+  search::Finding ours;
+  if (!tester.misfit(*theirs.counterexample)) ours = tester.run_case(*theirs.counterexample, 0);
+  if (ours.verdict.status != ir::Status::failed || ours.verdict.where != theirs.where) {
+    report.notes.push_back(
+        fmt::format("the built-in engine does not reproduce the failure of \"{}\". Unless it "
+                    "depends on gas, a precompile or "
+                    "the number of an instance's address, that is a fault in cambrian",
+                    result.test.title));
+    return;
+  }
+  if (result.test.is_fuzz && budget > 0) {
+    ours = tester.run_case(*theirs.counterexample, budget);
+    theirs.reason = ours.verdict.reason;
+    theirs.counterexample = ours.verdict.counterexample;
+  }
+  ours.verdict = theirs;
+  result.finding = std::move(ours);
+}
+
+}  // namespace
+
+void run_externally(Report& report, std::span<TestResult* const> tests) {
+  Compilation& c = report.compilation;
+  const Options& options = report.options;
+  const bool is_forge = options.engine == Engine::forge;
+  // The tool runs each first case as a concrete test, and then the test itself.
+  c.ir.tests.clear();
+  for (TestResult* const result : tests) {
+    if (!is_forge && !options.replay) result->first_cases.clear();
+    for (const ir::Inputs& inputs : result->first_cases)
+      c.ir.tests.push_back(ir::concrete_case(c.ir, result->test, inputs));
+    if (!options.replay) c.ir.tests.push_back(result->test);
+  }
+  const std::vector<ir::Verdict> verdicts = is_forge ? run_on_forge(c, options) : run_on_lean(c);
+
+  auto next = verdicts.begin();
+  for (TestResult* const result : tests) {
+    for (const ir::Inputs& inputs : result->first_cases) {
+      const ir::Verdict& verdict = *next++;
+      if (result->is_from_first_cases || (verdict.status == ir::Status::passed && !options.replay))
+        continue;
+      result->is_from_first_cases = true;
+      result->finding.verdict = verdict;
+      if (verdict.counterexample) result->finding.verdict.counterexample = inputs;
+    }
+    if (!options.replay && !result->is_from_first_cases) result->finding.verdict = *next;
+    if (!options.replay) ++next;
+    refine(report, *result);
+  }
 }
 
 }  // namespace cambrian::cli

@@ -105,16 +105,18 @@ void add_test_flags(CLI::App& test, Options& options) {
                 "Neither read nor write saved failures");
 }
 
-void print(const Report& report, Format format) {
-  if (format == Format::json) {
-    fmt::print("{}", json_text(report));
+void print(const Report& report) {
+  const Format format = report.options.format;
+  if (format != Format::json) fmt::print(stderr, "{}", messages_text(report));
+  if (format == Format::human) {
+    fmt::print("{}", human_text(report));
   } else {
-    print_human(report);
+    fmt::print("{}", format == Format::json ? json_text(report) : junit_text(report));
   }
 }
 
 ExitStatus run(int argc, char** argv, Report& report) {
-  Options options;
+  Options& options = report.options;
   CLI::App app("States what a smart contract must do, and finds out whether it does.", "cambrian");
   app.set_version_flag("--version", "cambrian " CAMBRIAN_VERSION);
   app.require_subcommand(1);
@@ -136,9 +138,9 @@ ExitStatus run(int argc, char** argv, Report& report) {
 
   try {
     if (check.parsed()) {
-      run_check(options, report);
+      run_check(report);
     } else {
-      build.parsed() ? run_build(options, report) : run_test(options, report);
+      build.parsed() ? run_build(report) : run_test(report);
     }
   } catch (const std::logic_error& error) {
     report.problem =
@@ -146,7 +148,7 @@ ExitStatus run(int argc, char** argv, Report& report) {
   } catch (const std::exception& error) {
     report.problem = error.what();
   }
-  print(report, options.format);
+  print(report);
   return std::fflush(stdout) == 0 ? report.status() : ExitStatus::not_done;
 }
 

@@ -5,14 +5,17 @@
 namespace cambrian::cli {
 
 ExitStatus Report::status() const {
-  const auto any_is = [&](ir::Status status) {
-    return results && !is_listing && std::ranges::any_of(*results, [&](const TestResult& result) {
-             return result.verdict.status == status;
-           });
-  };
-  if (problem || any_is(ir::Status::error)) return ExitStatus::not_done;
-  const bool is_no = compilation.diagnostics.has_errors() || any_is(ir::Status::failed) ||
-                     any_is(ir::Status::gave_up);
+  bool is_no = compilation.diagnostics.has_errors();
+  bool is_interrupted = false;
+  if (results && !options.list) {
+    for (const TestResult& result : *results) {
+      const ir::Status found = result.verdict().status;
+      if (found == ir::Status::error) return ExitStatus::not_done;
+      is_no = is_no || found == ir::Status::failed || found == ir::Status::gave_up;
+      is_interrupted = is_interrupted || result.finding.is_interrupted;
+    }
+  }
+  if (problem || (is_interrupted && !is_no)) return ExitStatus::not_done;
   return is_no ? ExitStatus::answer_is_no : ExitStatus::well;
 }
 
@@ -27,17 +30,6 @@ std::string full_reason(const Sources& sources, const ir::Verdict& verdict) {
   return verdict.where
              ? fmt::format("{}: {}", ir::step_label(sources, *verdict.where), verdict.reason)
              : verdict.reason;
-}
-
-std::vector<std::pair<std::string, std::string>> named_inputs(const ir::Module& ir,
-                                                              const TestResult& result) {
-  std::vector<std::pair<std::string, std::string>> named;
-  const std::optional<ir::Inputs>& values = result.verdict.counterexample;
-  for (std::size_t i = 0; values && i < values->size(); ++i) {
-    const ir::Input& input = result.test->inputs[i];
-    named.emplace_back(input.name, ir::format_value(ir, ir[input.local].type, (*values)[i]));
-  }
-  return named;
 }
 
 }  // namespace cambrian::cli

@@ -1,4 +1,5 @@
 #include "cli/report.h"
+#include "cli/reproduce.h"
 #include "cli/terminal.h"
 #include "support/text.h"
 #include "support/writer.h"
@@ -15,94 +16,99 @@ Tone tone_of(Status status) {
 
 std::string status_word(Status status) { return replace_all(to_string(status), "_", " "); }
 
-class ResultPrinter {
- public:
-  explicit ResultPrinter(const Report& report)
-      : report_(report), sources_(report.compilation.sources) {}
+std::string counts(const Report& report, const TestResult& result) {
+  const ir::Verdict& verdict = result.verdict();
+  if (verdict.status == Status::skipped) return verdict.reason;
+  if (!result.test.is_fuzz || verdict.status == Status::error) return "";
+  if (result.is_from_first_cases) return report.options.replay ? "replayed" : "a saved failure";
+  std::vector<std::string> parts{counted(verdict.cases, "case")};
+  if (verdict.rejected > 0U)
+    parts.push_back(fmt::format("{} rejected", verdict.rejected.value_or(0)));
+  if (result.finding.covers_domain) parts.emplace_back("domain exhausted");
+  if (result.finding.shrink_steps > 0)
+    parts.push_back(counted(result.finding.shrink_steps, "shrink step"));
+  return join(parts);
+}
 
-  std::string run(const std::vector<TestResult>& results) {
-    for (const TestResult& result : results)
-      report_.is_listing ? list(*result.test) : summarize(result);
-    if (report_.is_listing) return out_.text();
-    for (const TestResult& result : results) explain(result);
-    total(results);
-    return out_.text();
+std::string totals(const Report& report, const std::vector<TestResult>& results) {
+  if (results.empty()) return "There are no tests to run.";
+  std::vector<std::string> parts;
+  for (const Status status :
+       {Status::passed, Status::failed, Status::gave_up, Status::skipped, Status::error}) {
+    const auto count = std::ranges::count(
+        results, status, [](const TestResult& result) { return result.verdict().status; });
+    if (count == 0 && status > Status::failed) continue;
+    parts.push_back(fmt::format("{} {}", count,
+                                status == Status::error ? "could not run" : status_word(status)));
   }
+  return fmt::format("{}; seed {}", join(parts), report.seed.value_or(0));
+}
 
- private:
-  void list(const ir::Test& test) {
-    out_.line("{}  {}{}  {}", kind_of(test), printable(test.title),
-              test.tag.empty() ? "" : fmt::format(" [{}]", printable(test.tag)),
-              terminal_.paint(Tone::faint, printable(sources_.place(test.span))));
+void write_listing(Writer& out, const Report& report, const std::vector<TestResult>& results) {
+  const Terminal terminal(stdout);
+  for (const TestResult& result : results) {
+    const ir::Test& test = result.test;
+    out.line("{}  {}{}  {}", kind_of(test), printable(test.title),
+             test.tag.empty() ? "" : fmt::format(" [{}]", printable(test.tag)),
+             terminal.paint(Tone::faint, printable(report.compilation.sources.place(test.span))));
   }
+}
 
-  static std::string counts(const TestResult& result) {
-    const ir::Verdict& verdict = result.verdict;
-    if (verdict.status == Status::skipped) return verdict.reason;
-    if (!result.test->is_fuzz || verdict.status == Status::error) return "";
-    std::vector<std::string> parts{counted(verdict.cases, "case")};
-    if (verdict.rejected > 0U)
-      parts.push_back(fmt::format("{} rejected", verdict.rejected.value_or(0)));
-    return join(parts);
+void write_results(Writer& out, const Report& report, const std::vector<TestResult>& results) {
+  const Terminal terminal(stdout);
+  for (const TestResult& result : results) {
+    const Status status = result.verdict().status;
+    const std::string detail = counts(report, result);
+    out.line("{} {}{}", terminal.paint(tone_of(status), fmt::format("{:7}", status_word(status))),
+             printable(result.test.title),
+             detail.empty() ? "" : terminal.paint(Tone::faint, fmt::format("  ({})", detail)));
   }
-
-  void summarize(const TestResult& result) {
-    const std::string detail = counts(result);
-    out_.line("{} {}{}",
-              terminal_.paint(tone_of(result.verdict.status),
-                              fmt::format("{:7}", status_word(result.verdict.status))),
-              printable(result.test->title),
-              detail.empty() ? "" : terminal_.paint(Tone::faint, fmt::format("  ({})", detail)));
-  }
-
-  void section(std::string_view heading, const std::vector<std::string>& lines) {
-    if (lines.empty()) return;
-    out_.lines(terminal_.paint(Tone::strong, heading));
-    const auto body = out_.indented();
-    out_.lines(join(lines, "\n"));
-  }
-
-  void explain(const TestResult& result) {
-    const ir::Verdict& verdict = result.verdict;
-    if (verdict.status == Status::passed || verdict.status == Status::skipped) return;
+  Set<std::string> errors_shown;
+  for (const TestResult& result : results) {
+    const ir::Verdict& verdict = result.verdict();
+    if (verdict.status == Status::passed || verdict.status == Status::skipped) continue;
     // A tool that fails takes every test with it, for one reason.
     if (verdict.status == Status::error && !verdict.where &&
-        !errors_shown_.insert(verdict.reason).second)
-      return;
-    out_.gap();
-    out_.line("{} {}", terminal_.paint(Tone::bad, status_word(verdict.status) + ":"),
-              terminal_.paint(Tone::strong, printable(result.test->title)));
-    if (verdict.where) out_.lines(terminal_.excerpt(sources_, *verdict.where, Tone::bad));
-    out_.lines(verdict.reason);
-    section("inputs:",
-            map_each(named_inputs(report_.compilation.ir, result), [](const auto& input) {
-              return fmt::format("{} = {}", input.first, input.second);
-            }));
+        !errors_shown.insert(verdict.reason).second)
+      continue;
+    out.gap();
+    out.line("{} {}", terminal.paint(Tone::bad, status_word(verdict.status) + ":"),
+             terminal.paint(Tone::strong, printable(result.test.title)));
+    out.lines(details_text(report, result, stdout));
   }
+  out.gap();
+  out.lines(totals(report, results));
+}
 
-  void total(const std::vector<TestResult>& results) {
-    std::vector<std::string> parts;
-    for (const Status status :
-         {Status::passed, Status::failed, Status::gave_up, Status::skipped, Status::error}) {
-      const auto count = std::ranges::count(
-          results, status, [](const TestResult& result) { return result.verdict.status; });
-      if (count == 0 && status > Status::failed) continue;
-      parts.push_back(fmt::format("{} {}", count,
-                                  status == Status::error ? "could not run" : status_word(status)));
-    }
-    out_.gap();
-    out_.line("{}{}", results.empty() ? "There are no tests" : join(parts),
-              report_.seed ? fmt::format("; seed {}", *report_.seed) : "");
-  }
+}  // namespace
 
-  const Report& report_;
-  const Sources& sources_;
-  Terminal terminal_{stdout};
-  Writer out_{2};
-  Set<std::string> errors_shown_;
-};
+std::string details_text(const Report& report, const TestResult& result, std::FILE* stream) {
+  const Compilation& compilation = report.compilation;
+  const ir::Verdict& verdict = result.verdict();
+  const Terminal terminal(stream);
+  Writer out(2);
+  const auto section = [&](std::string_view heading, const std::string& text) {
+    if (text.empty()) return;
+    out.lines(terminal.paint(Tone::strong, heading));
+    const auto body = out.indented();
+    out.lines(join(map_each(split(text, "\n"), printable), "\n"));
+  };
+  if (verdict.where) out.lines(terminal.excerpt(compilation.sources, *verdict.where, Tone::bad));
+  out.lines(verdict.reason);
+  if (!verdict.counterexample) return out.text();
+  const ir::Inputs& inputs = *verdict.counterexample;
+  const auto named =
+      map_each(ir::named_inputs(compilation.ir, result.test, inputs),
+               [](const auto& input) { return fmt::format("{} = {}", input.first, input.second); });
+  section("inputs:", join(named, "\n"));
+  section("calls:", join(result.finding.calls, "\n"));
+  if (!result.test.is_fuzz) return out.text();
+  section("run it again:", replay_command(report, result, inputs));
+  section("or paste this into the property:", pasteable_instance(compilation, result, inputs));
+  return out.text();
+}
 
-void print_diagnostics(const Report& report) {
+std::string messages_text(const Report& report) {
   const Terminal terminal(stderr);
   const std::vector<Diagnostic> all = report.compilation.diagnostics.sorted();
   std::string text;
@@ -113,24 +119,25 @@ void print_diagnostics(const Report& report) {
   if (errors > 0)
     text +=
         fmt::format("{}, {}\n", counted(errors, "error"), counted(all.size() - errors, "warning"));
-  fmt::print(stderr, "{}", text);
+  for (const std::string& note : report.notes)
+    text += fmt::format("{} {}\n", terminal.paint(Tone::strong, "note:"), printable(note));
+  if (report.problem)
+    text += fmt::format("{} {}\n", terminal.paint(Tone::bad, "error:"), *report.problem);
+  return text;
 }
 
-}  // namespace
-
-void print_human(const Report& report) {
-  print_diagnostics(report);
+std::string human_text(const Report& report) {
+  Writer out(2);
   if (report.output) {
     const bool is_evm = report.compilation.target == project::Target::evm;
-    fmt::print("{} project in {}: {} written, {} unchanged, {} removed. Run `{}` there.\n",
-               is_evm ? "Foundry" : "Lake",
-               printable(report.compilation.project.output_dir.string()),
-               counted(report.output->written, "file"), report.output->unchanged,
-               report.output->removed, is_evm ? "forge test" : "lake build");
+    out.line("{} project in {}: {} written, {} unchanged, {} removed. Run `{}` there.",
+             is_evm ? "Foundry" : "Lake", printable(report.compilation.project.output_dir.string()),
+             counted(report.output->written, "file"), report.output->unchanged,
+             report.output->removed, is_evm ? "forge test" : "lake build");
   }
-  if (report.results) fmt::print("{}", ResultPrinter(report).run(*report.results));
-  if (report.problem)
-    fmt::print(stderr, "{} {}\n", Terminal(stderr).paint(Tone::bad, "error:"), *report.problem);
+  if (report.results)
+    (report.options.list ? write_listing : write_results)(out, report, *report.results);
+  return out.text();
 }
 
 }  // namespace cambrian::cli

@@ -16,7 +16,8 @@ std::string displayed(std::string_view text) { return printable(replace_all(text
 
 bool is_lively(std::FILE* stream) {
   const char* const refusal = std::getenv("NO_COLOR");
-  return isatty(fileno(stream)) != 0 && (refusal == nullptr || *refusal == '\0');
+  return stream != nullptr && isatty(fileno(stream)) != 0 &&
+         (refusal == nullptr || *refusal == '\0');
 }
 
 std::string Terminal::paint(Tone tone, std::string_view text) const {

@@ -1,19 +1,107 @@
+#include <limits>
+#include <random>
+
 #include "cli/commands.h"
-#include "cli/external_engines.h"
+#include "cli/engines.h"
+#include "cli/regressions.h"
+#include "search/replay_token.h"
+#include "support/text.h"
 
 namespace cambrian::cli {
+namespace {
 
-void run_test(const Options& options, Report& report) {
+constexpr std::uint32_t kMostRuns = std::numeric_limits<std::uint32_t>::max();
+
+void keep_matching(std::vector<TestResult>& results, const std::string& text) {
+  std::erase_if(results, [&](const TestResult& result) {
+    return result.test.title.find(text) == std::string::npos &&
+           result.test.tag.find(text) == std::string::npos;
+  });
+  if (results.empty())
+    throw JobError(
+        fmt::format("no title or tag contains `{}`; --list shows them all", printable(text)));
+}
+
+void keep_replayed(std::vector<TestResult>& results, const ir::Module& ir,
+                   const std::string& token) {
+  std::string misfit = "it names none of these tests, or their inputs have changed";
+  search::Control control;
+  for (TestResult& result : results) {
+    std::optional<ir::Inputs> inputs = search::read_replay_token(ir, result.test, token);
+    if (!inputs) continue;
+    if (const auto problem = search::Tester(ir, result.test, control).misfit(*inputs)) {
+      misfit = *problem;
+    } else {
+      result.first_cases.push_back(std::move(*inputs));
+    }
+  }
+  std::erase_if(results, [](const TestResult& result) { return result.first_cases.empty(); });
+  if (results.empty())
+    throw JobError(fmt::format("the token of --replay does not fit: {}", misfit));
+}
+
+std::vector<TestResult> select_tests(const Options& options, Compilation& c) {
+  std::vector<std::vector<ir::Inputs>> saved(c.ir.tests.size());
+  if (!options.no_regressions && !options.replay && !options.list) saved = load_regressions(c);
+  std::vector<TestResult> results;
+  results.reserve(saved.size());
+  for (std::size_t i = 0; i < saved.size(); ++i) {
+    results.push_back({.test = std::move(c.ir.tests[i]), .first_cases = std::move(saved[i])});
+  }
+  if (options.match) keep_matching(results, *options.match);
+  if (options.replay) keep_replayed(results, c.ir, *options.replay);
+  std::size_t position = 0;
+  std::erase_if(
+      results, [&](const TestResult&) { return position++ % options.shards != options.shard - 1; });
+  return results;
+}
+
+/// The flag or its variable, else the project, else a fresh one. Zero asks for a fresh one.
+std::uint64_t choose_seed(const Options& options, const FuzzSettings& fuzz) {
+  std::uint64_t seed = options.seed.value_or(fuzz.seed);
+  for (std::random_device device; seed == 0;) seed = device();
+  return seed;
+}
+
+void set_runs(const Options& options, const Settings& settings, ir::Test& test) {
+  constexpr std::uint64_t kThorough = 1000;
+  if (options.runs) test.runs = options.runs;
+  if (options.seconds) test.runs = kMostRuns;
+  if (!options.thorough) return;
+  const std::uint32_t usual = options.engine == Engine::forge
+                                  ? settings.foundry.fuzz_runs.value_or(settings.fuzz.runs)
+                                  : settings.fuzz.runs;
+  test.runs = static_cast<std::uint32_t>(
+      std::min<std::uint64_t>(test.runs.value_or(usual) * kThorough, kMostRuns));
+}
+
+}  // namespace
+
+void run_test(Report& report) {
+  const Options& options = report.options;
   Compilation& c = report.compilation;
+  if (options.list && options.format == Format::junit) throw JobError("--list has no JUnit form");
   compile(options, Purpose::test, c);
   if (c.diagnostics.has_errors()) return;
-  if (options.seed) c.project.settings.fuzz.seed = *options.seed;
-  report.seed = c.project.settings.fuzz.seed;
-  const std::vector<ir::Verdict> verdicts =
-      options.engine == Engine::forge ? run_on_forge(c, options) : run_on_lean(c);
-  report.results.emplace();
-  for (std::size_t i = 0; i < verdicts.size(); ++i)
-    report.results->push_back({.test = &c.ir.tests[i], .verdict = verdicts[i]});
+  std::vector<TestResult> results = select_tests(options, c);
+  if (!options.list) {
+    Settings& settings = c.project.settings;
+    report.seed = settings.fuzz.seed = choose_seed(options, settings.fuzz);
+    std::vector<TestResult*> to_run;
+    for (TestResult& result : results) {
+      set_runs(options, settings, result.test);
+      if (result.test.is_fuzz && options.no_fuzz && !options.replay) {
+        result.finding.verdict = {
+            .status = ir::Status::skipped, .rejected = 0, .reason = "fuzzing is off"};
+      } else {
+        to_run.push_back(&result);
+      }
+    }
+    options.engine == Engine::native ? run_natively(report, to_run)
+                                     : run_externally(report, to_run);
+    if (!options.no_regressions) save_regressions(report, results);
+  }
+  report.results = std::move(results);
 }
 
 }  // namespace cambrian::cli
