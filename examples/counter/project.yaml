@@ -1,0 +1,2 @@
+name: counter
+sources: [Counter.cam, Counter.fuzz.cam]
