@@ -8,8 +8,6 @@ dependencies:
   - cli11=2.7.2
   - cryptopp=8.9.0
   - fmt=12.2.0
-  - gmock=1.17.0
-  - gtest=1.17.0
   - libboost-headers=1.91.0
   - ninja=1.13.2
   - nlohmann_json=3.12.0

@@ -1,0 +1,2 @@
+sources: [Jar.cam]
+library_paths: [lib]
