@@ -94,7 +94,7 @@ void Subject::write_probe(Writer& out) {
     write_function(
         out, unit_, nothing,
         {.name = accessor("set", member),
-         .parameters = {unit_.variable("value", ir_[member].type)},
+         .parameters = {storage.parameter("value", ir_[member].type)},
          .attributes = "external"},
         [&](Body& body, const Codes& value) { storage.write(body, member, {}, value[0]); });
   }

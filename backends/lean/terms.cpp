@@ -98,8 +98,10 @@ std::string Terms::words(const ir::Exprs& ids) {
       "[{}]", join(map_each(ids, [&](ExprId id) { return "word " + typed(id).argument(); })));
 }
 
-std::string Terms::binding(ir::LocalId local, ExprId id) {
-  const Term bound = value(id);
+std::string Terms::binding(ir::LocalId local, ExprId id, bool is_inline) {
+  Term bound = value(id);
+  // A bare `if` would take the rest of the line into its `else`.
+  if (is_inline && bound.action.starts_with("if ")) bound.action = "(" + bound.action + ")";
   const std::string head = fmt::format("let {} : {}", declare(local), names_.type(ir_[local].type));
   return bound.action.empty() ? fmt::format("{} := {}", head, bound.text)
                               : fmt::format("{} ← {}", head, bound.action);
@@ -126,7 +128,7 @@ void Terms::write_result(Writer& out, ExprId id, bool in_do_block) {
 Term Terms::action(ExprId id) {
   std::string lets;
   for (; ir_[id].as<ir::Let>() != nullptr; id = ir_[id].operands[1]) {
-    lets += binding(ir_[id].as<ir::Let>()->local, ir_[id].operands[0]) + "; ";
+    lets += binding(ir_[id].as<ir::Let>()->local, ir_[id].operands[0], true) + "; ";
   }
   const Term result = typed(id);
   const std::string last = result.action.empty() ? "pure " + result.argument() : result.action;
@@ -189,7 +191,7 @@ Term Terms::on(const ir::Branch& /*n*/, const ir::Expr& e) {
 }
 
 Term Terms::on(const ir::Let& n, const ir::Expr& e) {
-  std::string first = binding(n.local, e.operands[0]);
+  std::string first = binding(n.local, e.operands[0], true);
   if (!e.facts.may_fail())
     return {.text = fmt::format("({}; {})", first, typed(e.operands[1]).text)};
   return performed(fmt::format("(do {}; {})", first, action(e.operands[1]).text));

@@ -48,8 +48,8 @@ class Terms {
   Term applied(std::string name, const ir::Exprs& arguments);
   /// `[word a, word b]`
   std::string words(const ir::Exprs& ids);
-  /// A `let` line of a `do` block.
-  std::string binding(ir::LocalId local, ir::ExprId id);
+  /// A `let` line of a `do` block. More follows an inline one on the same line.
+  std::string binding(ir::LocalId local, ir::ExprId id, bool is_inline = false);
   /// The lines of a function's body, which is a `do` block if it may fail.
   void write_result(Writer& out, ir::ExprId id, bool in_do_block);
 

@@ -101,8 +101,7 @@ class InstanceChecker {
         missing.push_back(fmt::format("`{}`", c_.ir[parameter].name));
     }
     if (missing.empty()) return;
-    c_.diags.error("T18", syntax_.span, "this `test` gives no value to {}",
-                   join_alternatives(missing));
+    c_.diags.error("T18", syntax_.span, "this `test` gives no value to {}", join(missing));
   }
 
   void report_wrong_form(const ast::InstanceInput& input) {

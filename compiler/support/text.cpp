@@ -125,7 +125,9 @@ std::optional<std::string_view> nearest(std::string_view word,
   constexpr std::size_t kLongestWord = 64;
   std::optional<std::string_view> best;
   if (word.size() > kLongestWord) return best;
-  std::size_t limit = (word.size() / 3) + 1;
+  // A long path in front says nothing about how close the names are.
+  const std::size_t name_length = word.size() - (word.rfind(':') + 1);
+  std::size_t limit = (name_length / 3) + 1;
   for (const std::string_view candidate : candidates) {
     const std::size_t gap =
         std::max(candidate.size(), word.size()) - std::min(candidate.size(), word.size());

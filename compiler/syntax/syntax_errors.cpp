@@ -44,6 +44,11 @@ bool is_closer(std::size_t type) {
   return type == Grammar::RBRACE || type == Grammar::RBRACKET || type == Grammar::RPAREN;
 }
 
+/// Words that people start a declaration with, although no declaration starts with them.
+bool is_misplaced(std::size_t type) {
+  return type == Grammar::FN || type == Grammar::CONST || type == Grammar::FUZZ;
+}
+
 bool has(const IntervalSet& set, std::size_t type) { return set.contains(type); }
 
 /// Reports an error in the language's terms, and skips the rest of the item that holds it. Items
@@ -80,7 +85,8 @@ class Reporter : public antlr4::DefaultErrorStrategy {
     antlr4::TokenStream& tokens = *parser->getTokenStream();
     tokens.seek(offending_);
     while (tokens.LA(1) != Token::EOF && !follows(*parser, *item, tokens.LT(1))) tokens.consume();
-    resumed_at_ = tokens.index();
+    const bool is_new_mistake = tokens.index() != offending_ && is_misplaced(tokens.LA(1));
+    resumed_at_ = is_new_mistake ? std::nullopt : std::optional(tokens.index());
     unwinding_ = false;
   }
 
@@ -101,7 +107,9 @@ class Reporter : public antlr4::DefaultErrorStrategy {
     const std::size_t column = token->getCharPositionInLine();
     const std::size_t indentation = item.start->getCharPositionInLine();
     if (column < indentation) return true;
-    return column == indentation && has(first(parser, item.getRuleIndex()), token->getType());
+    if (column > indentation) return false;
+    return has(first(parser, item.getRuleIndex()), token->getType()) ||
+           (item.getRuleIndex() == Grammar::RuleDeclaration && is_misplaced(token->getType()));
   }
 
   static const IntervalSet& first(Parser& parser, std::size_t rule) {
@@ -192,7 +200,7 @@ class Reporter : public antlr4::DefaultErrorStrategy {
     if (found == Grammar::CONST && has(wanted, Grammar::ENTITY)) {
       return "a `const` belongs in an entity or a library";
     }
-    if (found == Grammar::SEMICOLON) return "remove the `;`";
+    if (found == Grammar::SEMICOLON && !has(wanted, Grammar::DEC)) return "remove the `;`";
     if (found == Grammar::ASSIGN && has(wanted, Grammar::EQUAL)) return "compare with `==`";
     if (is_closer(found) || found >= Grammar::ACTION_WORD) return "";
     const bool starts_item = has(wanted, Grammar::RBRACE) || has(wanted, Grammar::RBRACKET);

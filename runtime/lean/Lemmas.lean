@@ -11,13 +11,13 @@ theorem wp_revert : wp (revert data : M α) Q E ↔ E (.reverted data) := .rfl
 theorem wp_bind {f : α → M β} : wp (x >>= f) Q E ↔ wp x (fun a => wp (f a) Q E) E := by
   cases x <;> rfl
 theorem wp_map {f : α → β} : wp (f <$> x) Q E ↔ wp x (fun a => Q (f a)) E := by cases x <;> rfl
-theorem wp_ite [Decidable p] {x y : M α} :
+theorem wp_ite {_ : Decidable p} {x y : M α} :
     wp (if p then x else y) Q E ↔ (p → wp x Q E) ∧ (¬p → wp y Q E) := by split <;> simp [*]
-theorem wp_require [Decidable p] :
+theorem wp_require {_ : Decidable p} :
     wp (require p data) Q E ↔ (p → Q ()) ∧ (¬p → E (.reverted data)) := wp_ite
-theorem wp_assume [Decidable p] : wp (assume p) Q (· = .rejected) ↔ (p → Q ()) := by
+theorem wp_assume {_ : Decidable p} : wp (assume p) Q (· = .rejected) ↔ (p → Q ()) := by
   by_cases p <;> simp [assume, wp, *, pure, Except.pure, throw, throwThe, MonadExceptOf.throw]
-theorem wp_expect [Decidable p] : wp (expect p) Q (· = .rejected) ↔ p ∧ Q () := by
+theorem wp_expect {_ : Decidable p} : wp (expect p) Q (· = .rejected) ↔ p ∧ Q () := by
   by_cases p <;> simp [expect, wp, *, pure, Except.pure, throw, throwThe, MonadExceptOf.throw]
 
 /-! Unsigned integers -/
@@ -78,6 +78,11 @@ theorem toNat_pack (h : k < n) (l : b.toNat < 2 ^ k) :
     toNat_shl a h ▸ (Nat.dvd_mod_iff (Nat.pow_dvd_pow 2 (by omega))).2 (Nat.dvd_mul_left ..)
   rw [e, Nat.two_pow_add_eq_or_of_lt l, ← e]; rfl
 
+/-- What is left of `wp_fit` where the call must revert. -/
+theorem no_fit : (∀ r : U n, r.toNat = k → False) ↔ 2 ^ n ≤ k := by
+  refine ⟨fun none => Nat.le_of_not_lt fun h => ?_, fun h r e => ?_⟩
+  · exact none (ofNat n k) (toNat_ofNat.trans (Nat.mod_eq_of_lt h))
+  · exact Nat.not_lt.mpr h (e ▸ r.bits.isLt)
 /-- The result is a fresh word with an exact equation, so no `% 2 ^ n` reaches the solver. -/
 theorem wp_fit : wp (fit n k) Q E ↔
     (∀ r : U n, r.toNat = k → Q r) ∧ (2 ^ n ≤ k → E (.reverted (.panic 0x11))) := by

@@ -16,11 +16,14 @@ elab "within " n:num " => " t:tacticSeq : tactic => do
     fun e => do saved.restore; throwError "gave up: {e.toMessageData}"
 
 /-- Runs the case symbolically, and turns comparisons of words into comparisons of numbers. -/
-macro "symbolic" "[" ds:Lean.Parser.Tactic.simpLemma,* "]" : tactic => `(tactic| (
+macro "symbolic" "[" ds:Lean.Parser.Tactic.simpLemma,* "]" : tactic => `(tactic|
+  -- Unfolding a condition leaves its `Decidable` instance behind, which must still match.
+  set_option backward.isDefEq.respectTransparency false in (
   (try simp only [Holds, Throws, wp_pure, wp_revert, wp_bind, wp_map, wp_ite, wp_require, wp_assume,
-    wp_expect, U.wp_fit, U.wp_mul, U.wp_div, I.wp_fit, U.add, U.sub, U.mod, U.fitInt, I.add, I.sub,
-    I.mul, I.div, I.mod, I.quotient, I.remainder, nonpayable, World.start, World.deploy, World.call,
-    World.query, World.fund, World.setBalance, Chain.pay, Chain.balance, Chain.setBalance,
+    wp_expect, U.wp_fit, U.no_fit, U.wp_mul, U.wp_div, I.wp_fit, U.add, U.sub, U.mod, U.fitInt,
+    I.add, I.sub, I.mul, I.div, I.mod, I.quotient, I.remainder, nonpayable, World.start,
+    World.deploy, World.call, World.query, World.fund, World.setBalance, Chain.pay,
+    Chain.balance, Chain.setBalance,
     Stop.Fits, Revert.isPanic, Revert.isError, Map.Only, Map.blank_map, Map.blank_word,
     Map.default_eq, Map.get_empty, Map.has_empty, Map.size_empty, U.default_eq, I.default_eq,
     implies_true, and_true, true_and, not_true_eq_false, not_false_eq_true, false_implies,

@@ -69,6 +69,8 @@ abstract contract Harness {
         returns (bool succeeded, bytes memory reply)
     {
         if (sender.balance < value) vm.deal(sender, value);
+        // The EVM refuses such a transfer by burning all gas, which would look like a fault below.
+        if (target != sender && value > type(uint256).max - target.balance) return (false, "");
         if (sender != address(this)) vm.prank(sender);
         uint256 gasBefore = gasleft();
         (succeeded, reply) = target.call{value: value}(data);
