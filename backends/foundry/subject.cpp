@@ -63,9 +63,30 @@ Code Subject::query(Body& body, ir::RouteId route, const Codes& arguments) {
 
 std::string Subject::probe_code() { return fmt::format("type({}).runtimeCode", probe_name()); }
 
+/// solc runs out of stack when it decodes a map of three levels or more in one piece.
+bool Subject::travels_packed(ir::MemberId member) const {
+  return ir_.map_levels(ir_[member].type) >= 3;
+}
+
+solidity::Variable Subject::in_transit(std::string name, ir::MemberId member) {
+  if (!travels_packed(member)) return unit_.variable(std::move(name), ir_[member].type);
+  return {.name = std::move(name), .type = "bytes", .in_memory = true};
+}
+
+Code Subject::sent(ir::MemberId member, const Code& value) {
+  if (!travels_packed(member)) return value;
+  return call(solidity::packing_helper(unit_, ir_[member].type), {value});
+}
+
+Code Subject::received(ir::MemberId member, const Code& value) {
+  if (!travels_packed(member)) return value;
+  return call(solidity::unpacking_helper(unit_, ir_[member].type), {value});
+}
+
 Code Subject::pin(ir::MemberId member, const Code& value) {
   pinned_.insert(member);
-  return call(fmt::format("{}(subject).{}", probe_name(), accessor("set", member)), {value});
+  return call(fmt::format("{}(subject).{}", probe_name(), accessor("set", member)),
+              {sent(member, value)});
 }
 
 void Subject::write_readers(Writer& out) {
@@ -74,7 +95,9 @@ void Subject::write_readers(Writer& out) {
     const auto function = out.block("function {}() private returns ({} memory map)",
                                     accessor("read", member), unit_.type(ir_[member].type));
     out.line("bytes memory code = swapCode({});", probe_code());
-    out.line("map = {}(subject).{}();", probe_name(), accessor("get", member));
+    const Code reply =
+        call(fmt::format("{}(subject).{}", probe_name(), accessor("get", member)), {});
+    out.line("map = {};", received(member, reply).text);
     out.line("swapCode(code);");
   }
 }
@@ -91,21 +114,22 @@ void Subject::write_probe(Writer& out) {
   storage.declare(out, constants);
   for (const ir::MemberId member : pinned_) {
     out.gap();
-    write_function(
-        out, unit_, nothing,
-        {.name = accessor("set", member),
-         .parameters = {storage.parameter("value", ir_[member].type)},
-         .attributes = "external"},
-        [&](Body& body, const Codes& value) { storage.write(body, member, {}, value[0]); });
+    write_function(out, unit_, nothing,
+                   {.name = accessor("set", member),
+                    .parameters = {in_transit("value", member)},
+                    .attributes = "external"},
+                   [&](Body& body, const Codes& value) {
+                     storage.write(body, member, {}, received(member, value[0]));
+                   });
   }
   for (const ir::MemberId member : read_whole_) {
     out.gap();
     write_function(out, unit_, nothing,
                    {.name = accessor("get", member),
                     .attributes = "external view",
-                    .result = unit_.variable("", ir_[member].type)},
+                    .result = in_transit("", member)},
                    [&](Body& body, const Codes&) {
-                     body.out().line("return {};", storage.read(member, {}).text);
+                     body.out().line("return {};", sent(member, storage.read(member, {})).text);
                    });
   }
   out.gap();

@@ -30,6 +30,12 @@ class Subject : public solidity::Surroundings {
   void write_probe(Writer& out);
 
  private:
+  // How a member's value goes to and from the probe.
+  [[nodiscard]] bool travels_packed(ir::MemberId member) const;
+  solidity::Variable in_transit(std::string name, ir::MemberId member);
+  solidity::Code sent(ir::MemberId member, const solidity::Code& value);
+  solidity::Code received(ir::MemberId member, const solidity::Code& value);
+
   std::string probe_name() { return unit_.name_for("the probe", ir_[entity_].name + "Probe"); }
   std::string accessor(std::string_view verb, ir::MemberId member);
 

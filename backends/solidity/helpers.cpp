@@ -54,6 +54,31 @@ constexpr std::string_view kResize =
     }}
 }})";
 
+constexpr std::string_view kPackWords =
+    R"(function {name}({map} memory map) pure returns (bytes memory) {{
+    return abi.encode(map.keys, map.values);
+}})";
+
+constexpr std::string_view kPackMaps =
+    R"(function {name}({map} memory map) pure returns (bytes memory) {{
+    bytes[] memory values = new bytes[](map.keys.length);
+    for (uint256 i; i < values.length; i++) values[i] = {call}(map.values[i]);
+    return abi.encode(map.keys, values);
+}})";
+
+constexpr std::string_view kUnpackWords =
+    R"(function {name}(bytes memory data) pure returns ({map} memory map) {{
+    (map.keys, map.values) = abi.decode(data, ({key}[], {value}[]));
+}})";
+
+constexpr std::string_view kUnpackMaps =
+    R"(function {name}(bytes memory data) pure returns ({map} memory map) {{
+    bytes[] memory values;
+    (map.keys, values) = abi.decode(data, ({key}[], bytes[]));
+    map.values = new {value}[](values.length);
+    for (uint256 i; i < values.length; i++) map.values[i] = {call}(values[i]);
+}})";
+
 constexpr std::string_view kGet =
     R"(function {name}({map} memory map, {key} key) pure returns ({held} value) {{
     uint256 i = {call}(map, key);
@@ -176,6 +201,19 @@ std::string map_helper(Unit& unit, Op op, ir::TypeId map) {
   const bool inserts = op == Op::map_insert;
   return map_template(unit, inserts ? "withEntry" : "withoutKey", map,
                       replace_all(inserts ? kInsert : kRemove, "RESIZE", resize), find);
+}
+
+std::string packing_helper(Unit& unit, ir::TypeId map) {
+  const ir::TypeId value = unit.ir()[map].value;
+  if (!unit.ir().is_map(value)) return map_template(unit, "pack", map, kPackWords);
+  return map_template(unit, "pack", map, kPackMaps, packing_helper(unit, value));
+}
+
+std::string unpacking_helper(Unit& unit, ir::TypeId map) {
+  const ir::TypeId value = unit.ir()[map].value;
+  const std::string name = "unpack" + unit.type(map);
+  if (!unit.ir().is_map(value)) return map_template(unit, name, map, kUnpackWords);
+  return map_template(unit, name, map, kUnpackMaps, unpacking_helper(unit, value));
 }
 
 }  // namespace cambrian::solidity

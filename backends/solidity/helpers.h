@@ -18,5 +18,8 @@ std::string log_helper(Unit& unit, std::size_t topics);
 /// An operation on a map that is held in memory. Such a map is never changed in place. The
 /// function for `map_only` takes no keys: it tells whether every entry reads the default.
 std::string map_helper(Unit& unit, ir::Op op, ir::TypeId map);
+/// A map to `bytes` and back, a level at a time.
+std::string packing_helper(Unit& unit, ir::TypeId map);
+std::string unpacking_helper(Unit& unit, ir::TypeId map);
 
 }  // namespace cambrian::solidity

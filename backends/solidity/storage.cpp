@@ -148,13 +148,6 @@ void Storage::erase(Body& body, ir::MemberId member, const Codes& keys) {
   add_keys(body, member, first(keys, level));
 }
 
-Variable Storage::parameter(std::string name, ir::TypeId type) {
-  Variable variable = unit_.variable(std::move(name), type);
-  // solc runs out of stack when it decodes a map of three levels or more into memory.
-  variable.in_calldata = build_ == Build::probe && ir_.map_levels(type) >= 3;
-  return variable;
-}
-
 std::string Storage::helper(std::string_view verb, ir::MemberId member, std::size_t level,
                             Takes takes, const HelperWriter& write) {
   std::string name = bookkeeping(member, level, verb);
@@ -166,7 +159,7 @@ std::string Storage::helper(std::string_view verb, ir::MemberId member, std::siz
   }
   if (takes != Takes::nothing) {
     signature.parameters.push_back(takes == Takes::key ? unit_.variable("key", ir_[type].key)
-                                                       : parameter("map", type));
+                                                       : unit_.variable("map", type));
   }
   if (verb == "load") {
     signature.attributes += " view";

@@ -34,9 +34,6 @@ class Storage {
   void clear(Body& body, ir::MemberId member, const Codes& keys);
   void erase(Body& body, ir::MemberId member, const Codes& keys);
 
-  /// A parameter whose value goes to `write`.
-  Variable parameter(std::string name, ir::TypeId type);
-
   /// The functions that the calls above turned out to need.
   [[nodiscard]] const std::string& helpers() const { return helpers_.text(); }
 

@@ -33,12 +33,8 @@ struct Variable {
   std::string name;
   std::string type;
   bool in_memory = false;
-  bool in_calldata = false;  ///< Instead, for a parameter.
 
-  [[nodiscard]] std::string located_type() const {
-    if (!in_memory) return type;
-    return type + (in_calldata ? " calldata" : " memory");
-  }
+  [[nodiscard]] std::string located_type() const { return in_memory ? type + " memory" : type; }
 };
 
 /// One Solidity file. It hands out names, and gathers the imports, structs and free functions that

@@ -45,13 +45,6 @@ std::optional<Word> Word::parse(std::string_view digits, unsigned base) {
   return value;
 }
 
-unsigned Word::bit_width() const {
-  for (unsigned i = kLimbs; i-- > 0;) {
-    if (limbs[i] != 0) return (i * kLimbBits) + static_cast<unsigned>(std::bit_width(limbs[i]));
-  }
-  return 0;
-}
-
 std::string Word::decimal() const {
   if (fits_limb()) return fmt::to_string(low());
   constexpr std::uint64_t kNineteenDigits = 10'000'000'000'000'000'000U;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <compare>
 #include <cstdint>
 #include <optional>
@@ -32,7 +33,21 @@ struct Word {
   [[nodiscard]] constexpr bool is_zero() const { return low() == 0 && fits_limb(); }
   [[nodiscard]] constexpr bool top_bit() const { return (limbs[3] >> (kLimbBits - 1)) != 0; }
   /// The number of bits up to the highest one that is set.
-  [[nodiscard]] unsigned bit_width() const;
+  [[nodiscard]] constexpr unsigned bit_width() const {
+    unsigned width = 0;
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < kLimbs; ++i) {
+      const unsigned through = (i * kLimbBits) + static_cast<unsigned>(std::bit_width(limbs[i]));
+      width = limbs[i] != 0 ? through : width;
+    }
+    return width;
+  }
+  [[nodiscard]] constexpr DoubleLimb lower_half() const {
+    return DoubleLimb{limbs[1]} << kLimbBits | limbs[0];
+  }
+  [[nodiscard]] constexpr DoubleLimb upper_half() const {
+    return DoubleLimb{limbs[3]} << kLimbBits | limbs[2];
+  }
   [[nodiscard]] std::string decimal() const;
   /// Lower-case digits without a prefix, padded with zeros to at least `width`.
   [[nodiscard]] std::string hex(unsigned width = 1) const;
@@ -43,11 +58,17 @@ constexpr bool operator==(const Word& a, const Word& b) {
           (a.limbs[3] ^ b.limbs[3])) == 0;
 }
 
+/// It has no branches, because none could be predicted on random words.
+constexpr bool operator<(const Word& a, const Word& b) {
+  const bool borrows = a.lower_half() < b.lower_half();
+  return static_cast<int>(a.upper_half() < b.upper_half()) + static_cast<int>(borrows) >
+         static_cast<int>(a.upper_half() > b.upper_half());
+}
+constexpr bool operator>(const Word& a, const Word& b) { return b < a; }
+constexpr bool operator<=(const Word& a, const Word& b) { return !(b < a); }
+constexpr bool operator>=(const Word& a, const Word& b) { return !(a < b); }
 constexpr std::strong_ordering operator<=>(const Word& a, const Word& b) {
-  if (a.limbs[3] != b.limbs[3]) return a.limbs[3] <=> b.limbs[3];
-  if (a.limbs[2] != b.limbs[2]) return a.limbs[2] <=> b.limbs[2];
-  if (a.limbs[1] != b.limbs[1]) return a.limbs[1] <=> b.limbs[1];
-  return a.limbs[0] <=> b.limbs[0];
+  return static_cast<int>(a > b) <=> static_cast<int>(a < b);
 }
 
 constexpr Word operator~(const Word& a) {
@@ -60,19 +81,22 @@ constexpr Word operator&(const Word& a, const Word& b) {
 constexpr Word operator|(const Word& a, const Word& b) { return ~(~a & ~b); }
 constexpr Word operator^(const Word& a, const Word& b) { return (a | b) & ~(a & b); }
 
-constexpr Word operator+(const Word& a, const Word& b) {
-  Word sum;
-  DoubleLimb carry = 0;
-#pragma GCC unroll 4
-  for (unsigned i = 0; i < Word::kLimbs; ++i) {
-    carry += DoubleLimb{a.limbs[i]} + b.limbs[i];
-    sum.limbs[i] = static_cast<std::uint64_t>(carry);
-    carry >>= Word::kLimbBits;
-  }
-  return sum;
+constexpr Word from_halves(DoubleLimb lower, DoubleLimb upper) {
+  return {static_cast<std::uint64_t>(lower), static_cast<std::uint64_t>(lower >> Word::kLimbBits),
+          static_cast<std::uint64_t>(upper), static_cast<std::uint64_t>(upper >> Word::kLimbBits)};
 }
 
-constexpr Word operator-(const Word& a, const Word& b) { return ~(~a + b); }
+constexpr Word operator+(const Word& a, const Word& b) {
+  const DoubleLimb lower = a.lower_half() + b.lower_half();
+  return from_halves(
+      lower, a.upper_half() + b.upper_half() + static_cast<unsigned>(lower < a.lower_half()));
+}
+
+constexpr Word operator-(const Word& a, const Word& b) {
+  const bool borrows = a.lower_half() < b.lower_half();
+  return from_halves(a.lower_half() - b.lower_half(),
+                     a.upper_half() - b.upper_half() - static_cast<unsigned>(borrows));
+}
 constexpr Word operator-(const Word& a) { return Word{} - a; }
 
 /// A count of 256 or more gives zero.

@@ -91,6 +91,11 @@ bool Machine::reverted_with(const FailureCode& expected) {
          (arguments.empty() || std::ranges::equal(arguments, revert_.arguments));
 }
 
+void Machine::log(const Instruction& at) {
+  logs_.insert(logs_.end(), {at.a, program_.lists[at.b].size()});
+  for (const Register argument : program_.lists[at.b]) logs_.push_back(registers_[argument]);
+}
+
 bool Machine::logged(const std::vector<LogCode>& expected) {
   auto wanted = expected.begin();
   for (std::span<const Word> rest = logs_; !rest.empty() && wanted != expected.end();) {
@@ -104,7 +109,7 @@ bool Machine::logged(const std::vector<LogCode>& expected) {
 }
 
 /// The operations that are rare or slow enough to stay out of the main loop.
-const Instruction* Machine::run_world(const Instruction* at) {
+[[gnu::noinline]] const Instruction* Machine::run_world(const Instruction* at) {
   Word* const r = registers_.data();
   switch (at->opcode) {
     case Opcode::address_of:
@@ -129,16 +134,12 @@ const Instruction* Machine::run_world(const Instruction* at) {
       world_.set_balance(r[at->a], std::max(world_.balance(r[at->a]), r[at->b]));
       break;
     case Opcode::pay: return world_.pay(r[at->a], r[at->b], r[at->c]) ? at + 1 : fail(at, {});
-    case Opcode::log:
-      logs_.insert(logs_.end(), {at->a, program_.lists[at->b].size()});
-      for (const Register argument : program_.lists[at->b]) logs_.push_back(r[argument]);
-      break;
     default: throw std::logic_error("an opcode has no handler");
   }
   return world_.entries_made() > kMostMapEntries ? stop(at, Outcome::exhausted) : at + 1;
 }
 
-Outcome Machine::run(InputSource& inputs) {
+[[gnu::flatten]] Outcome Machine::run(InputSource& inputs) {
   world_.reset();
   returns_.clear();
   in_call_ = call_reverted_ = expression_failed_ = false;
@@ -212,6 +213,10 @@ Outcome Machine::run(InputSource& inputs) {
         ++at;
         break;
 
+      case Opcode::log:
+        if (!program_.log_lists.empty()) log(i);
+        ++at;
+        break;
       case Opcode::draw:
         r[program_.draws[i.a].target] = inputs.draw(program_.draws[i.a], *this);
         ++at;

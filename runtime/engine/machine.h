@@ -62,6 +62,7 @@ class Machine {
   const Instruction* assign_narrow(const Instruction* at, DoubleLimb result);
   const Instruction* run_world(const Instruction* at);
   void begin_call(const Instruction& at, const Instruction* handler);
+  void log(const Instruction& at);
   std::span<const Word> gather(const Registers& list);
   [[nodiscard]] bool reverted_with(const FailureCode& expected);
   [[nodiscard]] bool logged(const std::vector<LogCode>& expected);

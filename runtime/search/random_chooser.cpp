@@ -77,7 +77,7 @@ void RandomChooser::start_case(std::uint64_t index) {
   age_ = index;
 }
 
-Word RandomChooser::choose(const Domain& domain, const Position& position) {
+[[gnu::flatten]] Word RandomChooser::choose(const Domain& domain, const Position& position) {
   if (domain.kind == Kind::size) return size(position);
   if (position.entry) return key(domain, position, *position.entry);
   Word value = word(domain);
