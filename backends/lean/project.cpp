@@ -69,7 +69,7 @@ std::vector<OutputFile> base_files(const ir::Module& ir, const Sources& sources,
   Writer lakefile;
   lakefile.line("# {}", kBanner);
   lakefile.line("name = {}", toml_string(settings.name.empty() ? "project" : settings.name));
-  lakefile.line("defaultTargets = [\"Cambrian\", \"{}\"]", join(modules, "\", \""));
+  lakefile.line(R"(defaultTargets = ["Cambrian", "{}"])", join(modules, "\", \""));
   lakefile.gap();
   lakefile.lines(kOptions);
   lakefile.gap();

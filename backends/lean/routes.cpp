@@ -51,7 +51,7 @@ class RouteWriter {
 
   void block(const ir::Block& statements) {
     for (const ir::Stmt& stmt : statements)
-      std::visit([&](const auto& node) { write(node); }, stmt.node);
+      std::visit([&](const auto& node) { this->write(node); }, stmt.node);
   }
 
   void write(const ir::Bind& n) { out_.lines(terms_.binding(n.local, n.value)); }

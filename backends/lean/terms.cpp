@@ -75,7 +75,7 @@ Term Terms::value(ExprId id) {
 }
 
 Term Terms::prop(ExprId id) {
-  const Term result = term(id);
+  Term result = term(id);
   if (result.is_prop) return result;
   return {.text = result.within(Shape::application) + " = true",
           .shape = Shape::relation,
@@ -83,7 +83,7 @@ Term Terms::prop(ExprId id) {
 }
 
 Term Terms::typed(ExprId id) {
-  const Term result = value(id);
+  Term result = value(id);
   if (!result.is_numeral) return result;
   return {.text = fmt::format("({} : {})", result.text, names_.type(ir_.type_of(id)))};
 }
@@ -138,7 +138,7 @@ Term Terms::action(ExprId id) {
   return {.text = fmt::format("(do {}{})", lets, last)};
 }
 
-Term Terms::on(const ir::Literal& n, const ir::Expr& e) { return literal(e.type, n.value); }
+Term Terms::on(const ir::Literal& n, const ir::Expr& e) const { return literal(e.type, n.value); }
 
 Term Terms::literal(ir::TypeId id, const Word& word) const {
   const ir::Type& type = ir_[id];

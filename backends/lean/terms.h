@@ -57,7 +57,7 @@ class Terms {
   Term term(ir::ExprId id);
   /// The expression as a computation of its own.
   Term action(ir::ExprId id);
-  Term on(const ir::Literal& n, const ir::Expr& e);
+  [[nodiscard]] Term on(const ir::Literal& n, const ir::Expr& e) const;
   Term on(const ir::LocalRef& n, const ir::Expr& e);
   Term on(const ir::ConstantRef& n, const ir::Expr& e);
   Term on(const ir::MemberRef& n, const ir::Expr& e);

@@ -125,7 +125,7 @@ class Body {
 
   Nested nested(ir::ExprId id);
   Code on(const ir::Literal& n, const ir::Expr& e);
-  Code on(const ir::LocalRef& n, const ir::Expr& e);
+  [[nodiscard]] Code on(const ir::LocalRef& n, const ir::Expr& e) const;
   Code on(const ir::ConstantRef& n, const ir::Expr& e);
   Code on(const ir::MemberRef& n, const ir::Expr& e);
   Code on(const ir::ContextRef& n, const ir::Expr& e);

@@ -85,7 +85,7 @@ Code Body::on(const ir::Literal& n, const ir::Expr& e) {
           .is_loose = type.kind == TypeKind::integer};
 }
 
-Code Body::on(const ir::LocalRef& n, const ir::Expr& /*e*/) { return local(n.local); }
+Code Body::on(const ir::LocalRef& n, const ir::Expr& /*e*/) const { return local(n.local); }
 
 Code Body::on(const ir::ConstantRef& n, const ir::Expr& e) {
   // Loose, because solc refuses arithmetic on constants that overflows or divides by zero.

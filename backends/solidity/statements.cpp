@@ -16,7 +16,7 @@ class StatementWriter {
 
   void block(const ir::Block& statements) {
     for (const ir::Stmt& stmt : statements)
-      std::visit([&](const auto& node) { write(node); }, stmt.node);
+      std::visit([&](const auto& node) { this->write(node); }, stmt.node);
   }
 
  private:

@@ -56,8 +56,7 @@ void Storage::declare_bookkeeping(Writer& out, ir::MemberId member, std::size_t 
 }
 
 void Storage::declare(Writer& out, Body& constants) {
-  const std::vector<ir::MemberId>& members = ir_[entity_].members;
-  for (const ir::MemberId id : members) {
+  for (const ir::MemberId id : ir_[entity_].members) {
     const ir::Member& member = ir_[id];
     const bool is_probe = build_ == Build::probe;
     if (member.is_identity && is_probe) continue;
@@ -71,10 +70,14 @@ void Storage::declare(Writer& out, Body& constants) {
              has_initial ? " = " + constants.expr(*member.initial).text : "");
   }
   if (external_initialize(ir_, entity_)) out.line("bool private {};", initialized());
-  // What only tests need comes last, where it moves no slot of the deployed contract.
+  declare_tracked_keys(out);
+}
+
+/// What only tests need comes last, where it moves no slot of the deployed contract.
+void Storage::declare_tracked_keys(Writer& out) {
   bool is_explained = false;
   for (const bool is_deployed : {true, false}) {
-    for (const ir::MemberId id : members) {
+    for (const ir::MemberId id : ir_[entity_].members) {
       for (std::size_t level = 0; level < ir_.map_levels(ir_[id].type); ++level) {
         if (!tracking_.has(id, level) || deployed_.has(id, level) != is_deployed) continue;
         if (!std::exchange(is_explained, true)) {

@@ -53,6 +53,7 @@ class Storage {
   using HelperWriter = std::function<void(Body&, const Level&, const Code& parameter)>;
 
   std::string bookkeeping(ir::MemberId member, std::size_t level, std::string_view role);
+  void declare_tracked_keys(Writer& out);
   void declare_bookkeeping(Writer& out, ir::MemberId member, std::size_t level);
   std::string mapping_type(ir::TypeId type, std::size_t levels, const std::string& innermost);
   [[nodiscard]] bool is_word(ir::MemberId member, std::size_t keys) const;

@@ -11,7 +11,8 @@ class ActionChecker {
   ir::Block block(const ast::Acts& acts) {
     ir::Block out;
     for (const ast::Act& act : acts) {
-      const Statement node = std::visit([&](const auto& a) { return on(a, act.span); }, act.node);
+      const Statement node =
+          std::visit([&](const auto& a) { return this->on(a, act.span); }, act.node);
       if (node) out.push_back({.node = *node, .span = act.span});
     }
     return out;

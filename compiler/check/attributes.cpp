@@ -42,8 +42,9 @@ Attributes::Attributes(Context& c, const std::vector<ast::Attribute>& written,
 }
 
 const ast::Attribute* Attributes::find(std::string_view name) const {
-  const auto found = std::find_if(accepted_.rbegin(), accepted_.rend(),
-                                  [&](const ast::Attribute* a) { return a->name.text == name; });
+  const auto found =
+      std::ranges::find_if(accepted_.rbegin(), accepted_.rend(),
+                           [&](const ast::Attribute* a) { return a->name.text == name; });
   return found == accepted_.rend() ? nullptr : *found;
 }
 

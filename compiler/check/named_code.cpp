@@ -9,10 +9,10 @@ std::optional<ir::Value> compute_constant(Context& c, ExprId value) {
   if (c.is_invalid(value)) return std::nullopt;
   ir::Evaluation result = ir::evaluate(c.ir, value);
   if (result.value) return std::move(result.value);
-  c.diags.error("V7", c.ir[value].span, "this cannot be computed at compile time: it {}",
-                result.panic == Panic::overflow       ? "overflows"
-                : result.panic == Panic::zero_divisor ? "divides by zero"
-                                                      : "takes too many steps");
+  std::string_view cause = "takes too many steps";
+  if (result.panic == Panic::overflow) cause = "overflows";
+  if (result.panic == Panic::zero_divisor) cause = "divides by zero";
+  c.diags.error("V7", c.ir[value].span, "this cannot be computed at compile time: it {}", cause);
   return std::nullopt;
 }
 

@@ -22,7 +22,7 @@ Reader text(Field& field) {
 template <class Field>
 Reader flag(Field& field) {
   return [&field](const YamlValue& value) {
-    if (const auto read = value.flag()) field = *read;
+    if (const auto read = value.flag()) field = bool{*read};
   };
 }
 

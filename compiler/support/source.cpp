@@ -66,7 +66,7 @@ std::vector<std::string_view> Sources::comment_above(Span span) const {
     return lines;
   }
   while (number > 1 && trim(file.line(number - 1)).starts_with("#[")) --number;
-  while (--number > 0 && trim(file.line(number)).starts_with("//")) {
+  for (--number; number > 0 && trim(file.line(number)).starts_with("//"); --number) {
     const std::string_view comment = trim(file.line(number));
     lines.push_back(trim(comment.substr(std::min(comment.find_first_not_of('/'), comment.size()))));
   }

@@ -18,7 +18,7 @@ ir::Revert::Kind revert_kind(ir::Failure::Kind kind) {
 
 void Compiler::block(const ir::Block& statements) {
   for (const ir::Stmt& stmt : statements)
-    std::visit([&](const auto& node) { on(node); }, stmt.node);
+    std::visit([&](const auto& node) { this->on(node); }, stmt.node);
 }
 
 std::uint32_t Compiler::failure(const ir::Failure& thrown) {

@@ -13,7 +13,7 @@ constexpr Instruction kHalt{.opcode = Opcode::halt};
 
 // Each handler returns the instruction to run next.
 
-const Instruction* Machine::stop(const Instruction* at, Outcome outcome) {
+[[gnu::noinline]] const Instruction* Machine::stop(const Instruction* at, Outcome outcome) {
   outcome_ = outcome;
   stopped_at_ = returns_.empty() ? at : returns_.front();
   return &kHalt;
@@ -29,7 +29,7 @@ const Instruction* Machine::raise(const Instruction* at) {
   return handler_;
 }
 
-const Instruction* Machine::panic(const Instruction* at, Panic code) {
+[[gnu::noinline]] const Instruction* Machine::panic(const Instruction* at, Panic code) {
   revert_.kind = ir::Revert::Kind::panic;
   revert_.code = static_cast<std::uint32_t>(code);
   revert_.error = {};
@@ -37,7 +37,8 @@ const Instruction* Machine::panic(const Instruction* at, Panic code) {
   return raise(at);
 }
 
-const Instruction* Machine::fail(const Instruction* at, const FailureCode& failure) {
+[[gnu::noinline]] const Instruction* Machine::fail(const Instruction* at,
+                                                   const FailureCode& failure) {
   const std::span<const Word> arguments = gather(failure.arguments);
   revert_.kind = failure.kind;
   revert_.code = failure.code;
@@ -46,8 +47,7 @@ const Instruction* Machine::fail(const Instruction* at, const FailureCode& failu
   return raise(at);
 }
 
-[[gnu::always_inline]] inline const Instruction* Machine::assign(const Instruction* at,
-                                                                 const Checked& result) {
+const Instruction* Machine::assign(const Instruction* at, const Checked& result) {
   if (result.panic != Panic::none) [[unlikely]] {
     return panic(at, result.panic);
   }
@@ -56,13 +56,16 @@ const Instruction* Machine::fail(const Instruction* at, const FailureCode& failu
 }
 
 /// A difference below zero has wrapped, and so is too large as well.
-[[gnu::always_inline]] inline const Instruction* Machine::assign_narrow(const Instruction* at,
-                                                                        DoubleLimb result) {
+const Instruction* Machine::assign_narrow(const Instruction* at, DoubleLimb result) {
   if (result > at->type.max().low()) [[unlikely]] {
     return panic(at, Panic::overflow);
   }
   registers_[at->a] = static_cast<std::uint64_t>(result);
   return at + 1;
+}
+
+[[gnu::noinline]] const Instruction* Machine::compute(const Instruction* at) {
+  return assign(at, ir::compute(at->op, at->type, registers_[at->b], registers_[at->c]));
 }
 
 std::span<const Word> Machine::gather(const Registers& list) {
@@ -81,7 +84,7 @@ void Machine::begin_call(const Instruction& at, const Instruction* handler) {
   if (handler != nullptr) world_.start_journal();
 }
 
-bool Machine::reverted_with(const FailureCode& expected) {
+[[gnu::noinline]] bool Machine::reverted_with(const FailureCode& expected) {
   if (!call_reverted_ || expected.is_any) return call_reverted_;
   if (revert_.kind != expected.kind || revert_.error != expected.error) return false;
   const std::span<const Word> arguments = gather(expected.arguments);
@@ -91,12 +94,12 @@ bool Machine::reverted_with(const FailureCode& expected) {
          (arguments.empty() || std::ranges::equal(arguments, revert_.arguments));
 }
 
-void Machine::log(const Instruction& at) {
+[[gnu::noinline]] void Machine::log(const Instruction& at) {
   logs_.insert(logs_.end(), {at.a, program_.lists[at.b].size()});
   for (const Register argument : program_.lists[at.b]) logs_.push_back(registers_[argument]);
 }
 
-bool Machine::logged(const std::vector<LogCode>& expected) {
+[[gnu::noinline]] bool Machine::logged(const std::vector<LogCode>& expected) {
   auto wanted = expected.begin();
   for (std::span<const Word> rest = logs_; !rest.empty() && wanted != expected.end();) {
     const std::span<const Word> arguments = rest.subspan(2, rest[1].low());
@@ -139,6 +142,7 @@ bool Machine::logged(const std::vector<LogCode>& expected) {
   return world_.entries_made() > kMostMapEntries ? stop(at, Outcome::exhausted) : at + 1;
 }
 
+/// Everything but the handlers marked `noinline` is inlined here. Those would crowd the registers.
 [[gnu::flatten]] Outcome Machine::run(InputSource& inputs) {
   world_.reset();
   returns_.clear();
@@ -166,7 +170,7 @@ bool Machine::logged(const std::vector<LogCode>& expected) {
       case Opcode::remainder_narrow: divide(std::modulus{}); break;
       case Opcode::add_wide: at = assign(at, checked_add(i.type, r[i.b], r[i.c])); break;
       case Opcode::subtract_wide: at = assign(at, checked_subtract(i.type, r[i.b], r[i.c])); break;
-      case Opcode::compute: at = assign(at, ir::compute(i.op, i.type, r[i.b], r[i.c])); break;
+      case Opcode::compute: at = compute(at); break;
       case Opcode::convert_signed:
         at = assign(at, checked_convert({.is_signed = true}, i.type, r[i.b]));
         break;

@@ -60,6 +60,7 @@ class Machine {
   const Instruction* stop(const Instruction* at, Outcome outcome);
   const Instruction* assign(const Instruction* at, const Checked& result);
   const Instruction* assign_narrow(const Instruction* at, DoubleLimb result);
+  const Instruction* compute(const Instruction* at);
   const Instruction* run_world(const Instruction* at);
   void begin_call(const Instruction& at, const Instruction* handler);
   void log(const Instruction& at);

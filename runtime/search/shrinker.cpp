@@ -11,8 +11,8 @@ using ir::Value;
 
 /// Signed values run 0, 1, -1, 2, -2 and so on.
 std::strong_ordering compare_words(IntType number, const Word& a, const Word& b) {
-  const auto order = number.magnitude(a) <=> number.magnitude(b);
-  return order != 0 ? order : number.is_negative(a) <=> number.is_negative(b);
+  return std::pair(number.magnitude(a), number.is_negative(a)) <=>
+         std::pair(number.magnitude(b), number.is_negative(b));
 }
 
 std::strong_ordering compare_values(const ir::Module& ir, ir::TypeId type, const Value& a,
@@ -237,11 +237,16 @@ class Shrinker {
     if (distance < scanned || improvements_ != before || effort == Effort::quick) return;
     // What is left are failures that do not begin at one threshold.
     if (at(is_below ? simplest + distance : simplest - distance + 1) == Trial::fails) return;
+    vary_bits(distance, on_this_side);
+  }
+
+  /// Tries the smaller distances that dropping, clearing or shifting bits gives, until one fails.
+  static void vary_bits(const Word& distance, const std::function<Trial(const Word&)>& trial) {
     for (unsigned bit = distance.bit_width(); bit-- > 0;) {
       const Word power = Word{1} << bit;
       for (const Word& away :
            {distance & low_mask(bit), distance - power, distance >> (bit + 1), power}) {
-        if (on_this_side(away) == Trial::fails) return;
+        if (trial(away) == Trial::fails) return;
       }
     }
   }
