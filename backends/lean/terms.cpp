@@ -237,7 +237,11 @@ Term Terms::binary(Op op, const ir::Expr& e) {
     return performed(fmt::format("{}.{} {} {}", family(type), checked_name(op), left.argument(),
                                  right.argument()));
   }
-  if (is_shift && !right.is_numeral) right = {.text = right.argument() + ".toNat"};
+  // A count without a type would leave the shift without one, and so any numeral beside it.
+  if (is_shift) {
+    right = {.text = right.is_numeral ? fmt::format("({} : Nat)", right.text)
+                                      : right.argument() + ".toNat"};
+  }
   if (type.kind == TypeKind::enumeration && op != Op::equal && op != Op::unequal) {
     for (Term* const side : {&left, &right}) *side = {.text = side->argument() + ".ctorIdx"};
   }
