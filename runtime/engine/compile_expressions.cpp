@@ -1,4 +1,5 @@
 #include "engine/compiler.h"
+#include "ir/walk.h"
 #include "ir/world.h"
 
 namespace cambrian::engine {
@@ -55,9 +56,7 @@ Register Compiler::value(ExprId id) {
             locals_[n.local] = bound;
             return value(e.operands[1]);
           },
-          [&](const ir::Apply& n) {
-            return result_of(Opcode::move, invoke(n.function, values(e.operands)));
-          },
+          [&](const ir::Apply& n) { return invoke(n.function, values(e.operands)); },
           [&](const ir::Query& n) { return query(n.route, e); },
           [&](const ir::AddressOf& n) { return address_of(n.entity, values(e.operands)); },
       },
@@ -179,9 +178,14 @@ Register Compiler::changed_map(const ir::Expr& e) {
 
 Register Compiler::query(ir::RouteId route, const ir::Expr& e) {
   const Registers arguments = values(e.operands);
-  emit(Opcode::move, context_register(ContextField::sender), constant(ir::kTester));
-  emit(Opcode::move, context_register(ContextField::value), constant(0));
-  return result_of(Opcode::move, invoke(route, arguments));
+  const bool reads_message = std::ranges::any_of(ir::roots_of(ir_[route].body), [&](ExprId root) {
+    return (ir_[root].facts.flags & (ir::Facts::reads_sender | ir::Facts::reads_value)) != 0;
+  });
+  if (reads_message) {
+    emit(Opcode::move, context_register(ContextField::sender), constant(ir::kTester));
+    emit(Opcode::move, context_register(ContextField::value), constant(0));
+  }
+  return invoke(route, arguments);
 }
 
 Register Compiler::address_of(ir::EntityId entity, Registers identity) {

@@ -94,7 +94,7 @@ void Compiler::on(const ir::Emit& n) {
 
 void Compiler::on(const ir::Return& n) {
   if (n.value) emit(Opcode::move, routine_->result, value(*n.value));
-  emit(Opcode::leave);
+  routine_->exits ? jump(*routine_->exits, Opcode::jump) : emit(Opcode::leave);
 }
 
 }  // namespace cambrian::engine

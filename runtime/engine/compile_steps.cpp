@@ -111,7 +111,7 @@ void Compiler::on(const ir::Call& n) {
     if (pays && ir_[*n.route].mutability != ir::Mutability::payable) fail_if_paid(paid);
     if (pays) emit(Opcode::pay, sender, kSelf, paid);
     const Register result = invoke(*n.route, arguments);
-    if (n.result) locals_[*n.result] = result_of(Opcode::move, result);
+    if (n.result) locals_[*n.result] = result;
   }
   emit(Opcode::end_call);
   place(reverted);

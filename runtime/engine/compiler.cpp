@@ -64,7 +64,31 @@ void Compiler::place(Label& label) {
   for (const std::uint32_t at : label) program_.code[at].c = here();
 }
 
+/// Writes a route's body into the step that calls it, which saves the call and its moves.
+Register Compiler::expand(ir::RouteId id, const Registers& arguments) {
+  const ir::Route& route = ir_[id];
+  for (std::size_t i = 0; i < arguments.size(); ++i) locals_[route.parameters[i]] = arguments[i];
+  Routine expansion{.callee = id, .result = fresh(), .exits = Label{}};
+  routine_ = &expansion;
+  block(route.body);
+  routine_ = nullptr;
+  Label& exits = *expansion.exits;
+  if (!route.body.empty() && route.body.back().as<ir::Return>() != nullptr) {
+    // The last `return` would jump to the next instruction.
+    exits.pop_back();
+    program_.code.pop_back();
+  }
+  place(exits);
+  return expansion.result;
+}
+
 Register Compiler::invoke(Callee callee, const Registers& arguments) {
+  // Past this length the code would grow with steps times routes.
+  constexpr std::uint32_t kLongestExpandedCode = 2000;
+  const auto* const route = std::get_if<ir::RouteId>(&callee);
+  if (route != nullptr && routine_ == nullptr && here() < kLongestExpandedCode) {
+    return expand(*route, arguments);
+  }
   Routine*& routine = routine_of_[callee];
   if (routine == nullptr) {
     routine = &routines_.emplace_back(Routine{.callee = callee, .result = fresh()});
@@ -73,7 +97,8 @@ Register Compiler::invoke(Callee callee, const Registers& arguments) {
   for (std::size_t i = 0; i < arguments.size(); ++i)
     emit(Opcode::move, routine->parameters[i], arguments[i]);
   jump(routine->calls, Opcode::call);
-  return routine->result;
+  // The next call of the same code overwrites its result.
+  return result_of(Opcode::move, routine->result);
 }
 
 void Compiler::compile_routine(Routine& routine) {

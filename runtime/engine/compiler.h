@@ -26,6 +26,7 @@ class Compiler {
     Label calls;
     std::uint32_t start = 0;
     std::uint32_t length = 0;
+    std::optional<Label> exits;  ///< If it is expanded in place.
   };
 
   // compiler.cpp
@@ -40,8 +41,9 @@ class Compiler {
   Register result_of(Opcode opcode, std::uint32_t b, std::uint32_t c = 0);
   void jump(Label& label, Opcode opcode, std::uint32_t a = 0, std::uint32_t b = 0);
   void place(Label& label);
-  /// Returns the register of the result, which the next call of the same code overwrites.
+  /// Returns the register of the result.
   Register invoke(Callee callee, const Registers& arguments);
+  Register expand(ir::RouteId id, const Registers& arguments);
   void compile_routine(Routine& routine);
 
   // compile_expressions.cpp
@@ -99,7 +101,7 @@ class Compiler {
   Map<ir::MemberId, std::uint32_t> slots_;
   std::deque<Routine> routines_;
   std::map<Callee, Routine*> routine_of_;
-  const Routine* routine_ = nullptr;  ///< Null while compiling the steps.
+  Routine* routine_ = nullptr;  ///< Null while compiling the steps.
   bool subject_exists_ = false;
 };
 

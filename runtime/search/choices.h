@@ -81,8 +81,10 @@ class Builder final : public engine::InputSource {
   [[nodiscard]] const std::vector<std::vector<Domain>>& domains() const { return domains_; }
 
  private:
-  Word choose(const Domain& domain, const Position& position) {
-    return choices_[position.site.input].emplace_back(chooser_.choose(domain, position));
+  [[gnu::always_inline]] Word choose(const Domain& domain, const Position& position) {
+    const Word chosen = chooser_.choose(domain, position);
+    choices_[position.site.input].push_back(chosen);
+    return chosen;
   }
 
   Word build_map(std::span<const Domain> domains, const engine::DrawSite& site,

@@ -66,8 +66,9 @@ std::uint64_t RandomChooser::below(std::uint64_t limit) {
   return static_cast<std::uint64_t>((DoubleLimb{next()} * limit) >> Word::kLimbBits);
 }
 
-Word RandomChooser::bits(unsigned count) {
-  if (count <= Word::kLimbBits) return next() & low_mask(count).low();
+/// `count` random bits. The test is on `widest`, which stays the same and so is predicted.
+Word RandomChooser::bits(unsigned count, unsigned widest) {
+  if (widest <= Word::kLimbBits) return next() & low_mask(count).low();
   return Word{next(), next(), next(), next()} & low_mask(count);
 }
 
@@ -137,7 +138,7 @@ Word RandomChooser::special(const Domain& domain, std::uint64_t dice) const {
 /// Near the simplest value, at a distance whose number of bits is uniform.
 Word RandomChooser::small(const Domain& domain, std::uint64_t dice) {
   const unsigned widest = std::min<std::uint64_t>((domain.high - domain.low).bit_width(), 2 * age_);
-  const Word distance = bits(static_cast<unsigned>(roll(dice, widest + 1)));
+  const Word distance = bits(static_cast<unsigned>(roll(dice, widest + 1)), widest);
   if (!domain.number.is_negative(domain.low)) return domain.low + distance;
   const Word simplest = domain.simplest();
   return simplest == domain.high || roll(dice, 2) == 0 ? simplest - distance : simplest + distance;
@@ -147,8 +148,8 @@ Word RandomChooser::uniform(const Domain& domain) {
   const Word span = domain.high - domain.low;
   if (span.fits_limb()) return domain.low + (span.low() + 1 == 0 ? next() : below(span.low() + 1));
   const unsigned width = span.bit_width();
-  Word offset = bits(width);
-  while (offset > span) offset = bits(width);
+  Word offset = bits(width, width);
+  while (offset > span) offset = bits(width, width);
   return domain.low + offset;
 }
 

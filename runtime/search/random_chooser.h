@@ -37,7 +37,7 @@ class RandomChooser {
 
   std::uint64_t next();
   std::uint64_t below(std::uint64_t limit);
-  Word bits(unsigned count);
+  Word bits(unsigned count, unsigned widest);
   Word word(const Domain& domain);
   [[nodiscard]] Word special(const Domain& domain, std::uint64_t dice) const;
   Word small(const Domain& domain, std::uint64_t dice);
