@@ -9,6 +9,7 @@ dependencies:
   - cryptopp=8.9.0
   - fmt=12.2.0
   - libboost-headers=1.91.0
+  - libsecp256k1=0.7.1
   - ninja=1.13.2
   - nlohmann_json=3.12.0
   - reproc-cpp=14.2.8.post0

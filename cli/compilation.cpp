@@ -39,7 +39,8 @@ void compile(const Options& options, Purpose purpose, Compilation& out) {
 
   checked::Program checked = check::check(
       syntax, out.sources,
-      {.has_project_file = out.project.has_file, .targets_foundry = out.target == Target::evm},
+      {.has_project_file = out.project.has_file, .targets_foundry = out.target == Target::evm,
+       .fail_on_revert = out.project.settings.invariant.fail_on_revert},
       diagnostics);
   if (diagnostics.has_errors() || purpose == Purpose::check) return;
   checked.module.deployments_accept_value = out.project.settings.allow_constructor_payable;

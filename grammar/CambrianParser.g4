@@ -15,6 +15,7 @@ declaration
     | dataDecl
     | entity
     | foreign
+    | setup
     | attributes+=attribute* (test | property | invariant)
     ;
 
@@ -157,6 +158,8 @@ test
     : 'test' title=STRING 'for' id=name (skipped='skip' 'from')? ('with' pins=settings)?
       '{' (steps+=step | late+=contextStep)* '}'
     ;
+// `setup` and `try` are no keywords, so the AST builder checks those names.
+setup: head=name title=STRING 'for' id=name '{' (steps+=step | late+=contextStep)* '}';
 // Parameters after the entity's name, and a late `ctx` step, parse so that each gets its own error.
 // A `ctx` after an instance is that instance's.
 property
@@ -169,7 +172,8 @@ trial
     ;
 trialInput: id=name (':' fixed=expr | 'in' range=interval);
 opening: ('with' pins=settings)? ('ctx' context=settings)?;
-interval: low=expr kind=('..' | '..=') high=expr;
+// Without an upper end, it is a list to pick from.
+interval: low=expr (kind=('..' | '..=') high=expr)?;
 
 settings: '{' (items+=setting (',' items+=setting)* ','?)? '}';
 setting: '*' | id=name ('::' key=name)? ':' ('*' | given=datum);
@@ -180,10 +184,11 @@ contextStep: 'ctx' settings ';'?;
 step
     : ( id=name settings
       | 'let' id=name (':' declared=type)? '=' given=expr
-      | 'call' id=name ('.' callee=name)? arguments=actuals
+      | ('assume' | attempt=name)? called='call' id=name ('.' callee=name)? arguments=actuals
+      | 'use' title=STRING
       | 'deploy' id=name '=' callee=name arguments=actuals ('with' settings)?
       | 'expect' outcome
-      | 'assume' given=expr
+      | 'assume' (given=expr | 'invariant' title=STRING)
       | 'bound' id=name 'in' interval
       | 'skip' 'if' given=expr
       | 'advanceTime' '(' given=expr ')'
@@ -200,7 +205,7 @@ outcome
     ;
 stateEntry: id=name path+=selector* ':' given=datum;
 selector: '.' (id=name | literal=DEC) | '[' (id=name | literal=(DEC | HEX | STRING)) ']';
-effect: '..' | '~>' to=expr | id=name actuals ('~>' to=expr)?;
+effect: '..' | (id=name actuals)? '~>' to=expr ('with' options=fields)? | id=name actuals;
 
 invariant
     : 'invariant' title=STRING attributes+=attribute*

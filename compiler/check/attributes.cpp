@@ -12,8 +12,8 @@ bool has_right_argument(Context& c, const ast::Attribute& attribute) {
     if (attribute.text) return true;
     c.diags.error("V84", attribute.span, "`{}` needs text", name)
         .help(fmt::format("write `#[{}(\"...\")]`", name));
-  } else if (name == "runs" || name == "seed") {
-    const Word& largest = low_mask(name == "runs" ? 32 : 64);
+  } else if (name == "runs" || name == "depth" || name == "seed") {
+    const Word& largest = low_mask(name == "seed" ? 64 : 32);
     if (attribute.number && *attribute.number <= largest) return true;
     c.diags.error("V84", attribute.span, "`{}` needs a number up to {}", name, largest.decimal());
   } else {
@@ -52,6 +52,15 @@ std::optional<std::string> Attributes::text(std::string_view name) const {
   const ast::Attribute* const attribute = find(name);
   if (attribute == nullptr || !attribute->text) return std::nullopt;
   return std::string{attribute->text->text};
+}
+
+std::optional<std::uint32_t> Attributes::count(Context& c, std::string_view name) const {
+  const ast::Attribute* const attribute = find(name);
+  if (attribute == nullptr) return std::nullopt;
+  if (attribute->number == Word{}) {
+    c.diags.error("T55", attribute->span, "with no {}, nothing would be tested", name);
+  }
+  return static_cast<std::uint32_t>(attribute->number.value_or(0).low());
 }
 
 }  // namespace cambrian::check

@@ -16,6 +16,8 @@ class Attributes {
   /// The last one of this name, or null.
   [[nodiscard]] const ast::Attribute* find(std::string_view name) const;
   [[nodiscard]] std::optional<std::string> text(std::string_view name) const;
+  /// A number of runs or steps. Zero is reported.
+  std::optional<std::uint32_t> count(Context& c, std::string_view name) const;
 
  private:
   std::vector<const ast::Attribute*> accepted_;

@@ -1,35 +1,7 @@
-#include <array>
-
-#include "check/expressions.h"
+#include "check/builtins.h"
 #include "support/text.h"
 
 namespace cambrian::check {
-namespace {
-
-constexpr auto kLibraryFunctions = std::to_array<std::string_view>({
-    "std::math::min",       "std::math::max",       "std::math::minmax",    "std::math::clamp",
-    "std::math::abs",       "std::math::sign",      "std::math::divmod",    "std::math::divc",
-    "std::math::divr",      "std::math::muldiv",    "std::math::muldivmod", "std::math::pow",
-    "std::math::modpow2",   "std::str::format",     "std::str::parse_u8",   "std::str::parse_u16",
-    "std::str::parse_u32",  "std::str::parse_u64",  "std::str::parse_u128", "std::str::parse_U256",
-    "std::str::parse_i8",   "std::str::parse_i16",  "std::str::parse_i32",  "std::str::parse_i64",
-    "std::str::parse_i128", "std::str::parse_uint", "std::str::parse_int",  "std::crypto::sha256",
-    "evm::keccak256",       "evm::keccak256Packed", "evm::sha256",          "evm::ripemd160",
-    "evm::ecrecover",       "evm::balance",         "evm::blockhash",
-});
-
-const std::string_view* library_function_named(std::string_view name) {
-  const auto* const found = std::ranges::find_if(kLibraryFunctions, [&](std::string_view path) {
-    return path.starts_with("std::") && path.substr(path.rfind(':') + 1) == name;
-  });
-  return found == kLibraryFunctions.end() ? nullptr : found;
-}
-
-std::vector<TypeId> field_types(const ir::Signal& signal) {
-  return map_each(signal.fields, [](const ir::Signal::Field& field) { return field.type; });
-}
-
-}  // namespace
 
 std::optional<ir::Exprs> ExprChecker::arguments(const ast::Exprs& given,
                                                 const std::vector<TypeId>& types, ast::Name callee,
@@ -44,28 +16,25 @@ std::optional<ir::Exprs> ExprChecker::arguments(const ast::Exprs& given,
   for (std::size_t i = 0; i < given.size(); ++i) {
     values.push_back(check(given[i], {.type = types[i], .code = codes.type}));
   }
-  if (std::ranges::any_of(values, [&](ExprId id) { return c_.is_invalid(id); }))
-    return std::nullopt;
-  return values;
+  return c_.any_invalid(values) ? std::nullopt : std::optional{std::move(values)};
 }
 
-std::optional<ir::Exprs> ExprChecker::arguments(const ast::Exprs& given,
-                                                const std::vector<ir::LocalId>& parameters,
-                                                ast::Name callee, CallCodes codes) {
-  return arguments(given, map_each(parameters, [&](ir::LocalId id) { return ir_[id].type; }),
-                   callee, codes);
-}
-
-ExprId ExprChecker::apply(ir::FunctionId id, ast::Name name, const ast::Exprs& given, Span span) {
+ExprId ExprChecker::apply(ir::FunctionId id, ast::Name name, const ast::Exprs& given, Span span,
+                          std::optional<ExprId> receiver) {
   c_.functions[id].is_used = true;
   if (!check_function(c_, id, name.span)) return c_.invalid();
-  const auto values = arguments(given, ir_[id].parameters, name, call_codes());
-  return values ? ir_.add(ir::Apply{id}, *values, ir_[id].result, span) : c_.invalid();
+  std::vector<TypeId> types = ir_.types_of(ir_[id].parameters);
+  if (receiver) types.erase(types.begin());
+  std::optional<ir::Exprs> values = arguments(given, types, name, call_codes());
+  if (!values) return c_.invalid();
+  if (receiver) values->insert(values->begin(), *receiver);
+  return ir_.add(ir::Apply{id}, std::move(*values), ir_[id].result, span);
 }
 
-ExprId ExprChecker::query(ir::RouteId id, ast::Name name, const ast::Exprs& given, Span span) {
+ExprId ExprChecker::query(ExprId target, ir::RouteId id, const ast::Exprs& given, ast::Name name,
+                          Span span) {
   const ir::Route& route = ir_[id];
-  if (c_.routes[id]->kind == ast::RouteKind::internal) {
+  if (route.role == ir::Route::Role::internal) {
     c_.diags.error("T2", name.span, "`{}` is private", name.text);
   } else if (!route.is_read_only()) {
     c_.diags
@@ -74,89 +43,130 @@ ExprId ExprChecker::query(ir::RouteId id, ast::Name name, const ast::Exprs& give
         .help(fmt::format("use the step `call {}(...)` and then `result`", name.text));
   } else if (!route.result) {
     c_.diags.error("T53", name.span, "`{}` has no result", name.text);
-  } else if (const auto values =
-                 arguments(given, route.parameters, name, {.count = "T3", .type = "T53"})) {
-    use_subject(span);
-    return ir_.add(ir::Query{id}, *values, *route.result, span);
+  } else if (auto values = arguments(given, ir_.types_of(route.parameters), name,
+                                     {.count = "T3", .type = "T53"})) {
+    values->insert(values->begin(), target);
+    return ir_.add(ir::Query{id}, std::move(*values), *route.result, span);
   }
   return c_.invalid();
 }
 
 ExprId ExprChecker::plain_call(ast::Name name, const ast::Exprs& given, Span span) {
-  if (const auto* const function = find_in(c_.top.functions, name.text)) {
-    return apply(*function, name, given, span);
+  const ir::FunctionId* function = home_.entity ? nullptr : find_in(home_.functions, name.text);
+  if (function == nullptr) function = find_in(c_.top.functions, name.text);
+  if (function != nullptr) return apply(*function, name, given, span);
+  const ir::RouteId* const route = test.subject ? find_in(home_.routes, name.text) : nullptr;
+  if (test.call && (route == nullptr || name.text != "old")) {
+    if (const std::optional<ExprId> answered = test.call(name, given, span)) return *answered;
   }
-  const Namespace& own = c_.names_of(entity_);
-  const ir::RouteId* const route = find_in(own.routes, name.text);
-  if (route != nullptr && place_ == Place::test) return query(*route, name, given, span);
-  if (name.text == "address" && given.size() == 1)
+  if (route != nullptr && test.subject) {
+    const ExprId result = query(*test.subject, *route, given, name, span);
+    if (!c_.is_invalid(result)) use_subject(span);
+    return result;
+  }
+  if (name.text == "address" && given.size() == 1) {
     return cast(c_, infer(given[0]), ir::kAddress, span);
-  if (name.text == "hashOf") return refuse(span, "hashes");
-  if (name.text == "addressOf" && given.size() == 1) {
-    const auto* const state = std::get_if<ast::MethodCall>(&given[0]->node);
-    const auto entity = state == nullptr ? std::nullopt : named_entity(state->receiver);
-    if (entity && state->method.text == "state") {
-      return address_of(*entity, state->arguments, {.text = ir_[*entity].name, .span = span},
-                        call_codes());
-    }
   }
-  if (const auto* const path = library_function_named(name.text)) {
+  if (name.text == "hashOf") {
+    return check_builtin({.checker = *this, .callee = name, .given = given, .span = span});
+  }
+  const auto* const state = name.text == "addressOf" && given.size() == 1
+                                ? std::get_if<ast::MethodCall>(&given[0]->node)
+                                : nullptr;
+  const Namespace* const names = state == nullptr ? nullptr : named_space(state->receiver);
+  if (names == nullptr || !names->entity || state->method.text != "state")
+    return unknown_function(name);
+  return address_of(*names->entity, state->arguments,
+                    {.text = ir_[*names->entity].name, .span = span}, call_codes());
+}
+
+ExprId ExprChecker::unknown_function(ast::Name name) {
+  for (const std::string_view path : builtin_paths()) {
+    if (!path.starts_with("std::") || path.substr(path.rfind(':') + 1) != name.text) continue;
     c_.diags.error("V49", name.span, "`{}` needs its path", name.text)
-        .help(fmt::format("write `{}`", *path));
+        .help(fmt::format("write `{}`", path));
     return c_.invalid();
   }
   Diagnostic& error = c_.diags.error("V8", name.span, "there is no function `{}`", name.text);
   std::vector<std::string_view> known = names_in(c_.top.functions);
-  if (place_ == Place::test) append(known, names_in(own.routes));
+  if (test.subject) append(known, names_in(home_.routes));
   error.suggest(name.text, known);
-  if (route != nullptr)
-    error.help("only a test can call a route as a function; share a `macro` instead");
-  if (own.functions.contains(name.text))
+  if (home_.routes.contains(name.text)) {
+    error.help(place_ == Place::test
+                   ? fmt::format("name the instance, as in `a.{}(...)`", name.text)
+                   : "only a test can call a route as a function; share a `macro` instead");
+  }
+  if (home_.functions.contains(name.text)) {
     error.help(fmt::format("a macro is called as `@{}(...)`", name.text));
+  }
+  for (const auto& [library, names] : c_.libraries) {
+    if (names->functions.contains(name.text))
+      error.help(fmt::format("write `{}::{}`", library, name.text));
+  }
   return c_.invalid();
 }
 
-ExprId ExprChecker::namespaced_call(const ast::Call& e, Span span) {
+ExprId ExprChecker::library_call(const Namespace& library, ast::Name name, const ast::Exprs& given,
+                                 Span span) {
+  if (const auto* const function = find_in(library.functions, name.text)) {
+    return apply(*function, name, given, span);
+  }
+  c_.diags.error("V8", name.span, "the library has no function `{}`", name.text)
+      .suggest(name.text, names_in(library.functions));
+  return c_.invalid();
+}
+
+ExprId ExprChecker::namespaced_call(const ast::Call& e, Span span, Hint slot) {
   const std::string path =
       join(map_each(e.path, [](ast::Name n) { return std::string{n.text}; }), "::");
   const ast::Name callee{.text = path, .span = e.path.front().span.to(e.path.back().span)};
   const std::string_view space = e.path[0].text;
   if (path == "HashMap::new") {
-    return arguments(e.arguments, std::vector<TypeId>{}, callee, call_codes())
-               ? ir_.literal(ir::kUntypedMap, 0, span)
+    return arguments(e.arguments, {}, callee, call_codes())
+               ? ir_.literal(ir::kUntypedEmpty, 0, span)
                : c_.invalid();
   }
-  if (path == "evm::balance") {
-    const auto account = arguments(e.arguments, std::vector{ir::kAddress}, callee, call_codes());
-    return account && allow_impure(span) ? ir_.primitive(ir::Op::balance, *account, span)
-                                         : c_.invalid();
+  if (contains(builtin_paths(), path)) {
+    return check_builtin(
+        {.checker = *this, .callee = callee, .given = e.arguments, .span = span, .slot = slot});
   }
-  if (contains(kLibraryFunctions, path)) return refuse(callee.span, fmt::format("`{}`", path));
+  if (e.path.size() == 2) {
+    if (const auto* const library = find_in(c_.libraries, space)) {
+      return library_call(**library, e.path[1], e.arguments, span);
+    }
+    if (const std::optional<TypeId> type = find_type(c_, e.path[0], home_)) {
+      const std::optional<ExprId> built = variant(*type, e.path[1], &e.arguments, span);
+      if (built) return *built;
+      if (!ir_[ir_.unboxed(*type)].variants.empty())
+        return type_constant(e.path[0], e.path[1], span);
+    }
+    if (space == "trace") return trace_accessor(e.path[1], &e.arguments, span);
+  }
   if (space == "gosh") {
     c_.diags.error("E15", span, "`gosh::` values exist only on TVM chains");
-  } else if (find_type(c_, e.path[0], entity_) != ir::kInvalid) {
+  } else {
     c_.diags
         .error(space == "std" ? Code{"E25"} : Code{"E16"}, callee.span, "there is no function `{}`",
                path)
-        .suggest(path, kLibraryFunctions);
+        .suggest(path, builtin_paths());
   }
   return c_.invalid();
 }
 
-ExprId ExprChecker::on(const ast::Call& e, Span span) {
-  return e.path.size() == 1 ? plain_call(e.path[0], e.arguments, span) : namespaced_call(e, span);
+ExprId ExprChecker::on(const ast::Call& e, Span span, Hint slot) {
+  return e.path.size() == 1 ? plain_call(e.path[0], e.arguments, span)
+                            : namespaced_call(e, span, slot);
 }
 
 ExprId ExprChecker::on(const ast::MacroCall& e, Span span) {
   if (!allow_impure(span)) return c_.invalid();
-  const Table<ir::FunctionId>& macros = c_.names_of(entity_).functions;
-  const ir::FunctionId* const macro = find_in(macros, e.macro.text);
+  const ir::FunctionId* const macro = find_in(home_.functions, e.macro.text);
   if (place_ == Place::test) {
     c_.diags.error("V8", span, "a test cannot call a macro")
         .help("return it from a `view` route, and call that");
   } else if (macro == nullptr) {
     c_.diags.error("V8", e.macro.span, "there is no macro `{}`", e.macro.text)
-        .suggest(e.macro.text, names_in(macros));
+        .suggest(e.macro.text, names_in(home_.functions));
   } else {
     return apply(*macro, e.macro, e.arguments, span);
   }
@@ -165,6 +175,7 @@ ExprId ExprChecker::on(const ast::MacroCall& e, Span span) {
 
 ExprId ExprChecker::address_of(ir::EntityId entity, const ast::Exprs& identity, ast::Name name,
                                CallCodes codes) {
+  if (c_.find_own_entity(name, "V8") == nullptr) return c_.invalid();
   const auto types = map_each(ir_[entity].identity, [&](ir::MemberId id) { return ir_[id].type; });
   const auto values = arguments(identity, types, name, codes);
   if (!values || !allow_impure(name.span)) return c_.invalid();
@@ -172,94 +183,62 @@ ExprId ExprChecker::address_of(ir::EntityId entity, const ast::Exprs& identity, 
 }
 
 ExprId ExprChecker::on(const ast::AddressOf& e, Span span) {
-  const ir::EntityId* const entity = find_in(c_.entities, e.entity.text);
   if (place_ != Place::test) {
     c_.diags.error("E16", span, "`address_of` is only for tests")
         .help(fmt::format("write `{}.address(...)`", e.entity.text));
     return c_.invalid();
   }
-  if (entity == nullptr) return unknown_name(e.entity);
+  const ir::EntityId* const entity = c_.find_own_entity(e.entity, "V8");
+  if (entity == nullptr) return c_.invalid();
   return address_of(*entity, e.arguments, {.text = e.entity.text, .span = span}, call_codes());
 }
 
-std::optional<ir::EntityId> ExprChecker::named_entity(const ast::Expr* expr) {
-  const auto* const path = std::get_if<ast::Path>(&expr->node);
-  if (path == nullptr || path->names.size() != 1) return std::nullopt;
-  const std::string_view name = path->names[0].text;
-  const ir::EntityId* const entity = find_in(c_.entities, name);
-  const bool is_value =
-      variables_.find(name) != nullptr || c_.names_of(entity_).members.contains(name);
-  return entity == nullptr || is_value ? std::nullopt : std::optional{*entity};
-}
-
-ExprId ExprChecker::on(const ast::MethodCall& e, Span span, Hint slot) {
-  const std::string_view method = e.method.text;
-  if (const auto entity = named_entity(e.receiver); entity && method == "address") {
-    return address_of(*entity, e.arguments, {.text = ir_[*entity].name, .span = span},
-                      call_codes());
+std::optional<ExprId> ExprChecker::static_method(const ast::MethodCall& e, Span span) {
+  const Namespace* const names = named_space(e.receiver);
+  if (names == nullptr) return std::nullopt;
+  if (!names->entity) return library_call(*names, e.method, e.arguments, span);
+  const std::string& entity = ir_[*names->entity].name;
+  if (e.method.text == "address") {
+    return address_of(*names->entity, e.arguments, {.text = entity, .span = span}, call_codes());
   }
-  if (std::holds_alternative<ast::Range>(e.receiver->node)) return refuse(span, "iteration");
-  // A slot's type reaches through the methods that return the map itself.
-  const bool keeps_type = contains(std::array{"insert", "update", "set", "remove"}, method);
-  const ExprId receiver =
-      elaborate(e.receiver, keeps_type && slot && ir_.is_map(slot->type) ? slot : std::nullopt);
-  const ir::TypeKind kind = c_.kind_of(receiver);
-  if (kind == ir::TypeKind::invalid) return receiver;
-  if (kind == ir::TypeKind::map || kind == ir::TypeKind::untyped_map) {
-    return map_method(receiver, e, span, slot);
-  }
-  if (kind == ir::TypeKind::address && method == "address" && e.arguments.empty()) {
-    return cast(c_, receiver, ir::kAddress, span);
-  }
-  if (ir_[ir_.type_of(receiver)].entity && place_ == Place::test) return refuse(span, "peers");
-  // A refused `using` may have been meant to add this method.
-  if (c_.syntax.usings.empty()) {
-    c_.diags.error("V8", e.method.span, "{} has no method `{}`", c_.describe(ir_.type_of(receiver)),
-                   method);
-  }
+  c_.diags
+      .error("V8", e.method.span, "`{}` is an entity, and has no method `{}`", entity,
+             e.method.text)
+      .help(fmt::format("an instance is written `{}.address(...)`", entity));
   return c_.invalid();
 }
 
-const ir::SignalId* ExprChecker::find_signal(ast::Name name, bool is_event) {
-  std::vector<std::string_view> known;
-  for (const Namespace* const names : {&c_.names_of(entity_), &c_.top}) {
-    const Table<ir::SignalId>& signals = is_event ? names->events : names->errors;
-    if (const ir::SignalId* const found = find_in(signals, name.text)) return found;
-    append(known, names_in(signals));
+ExprId ExprChecker::method(ExprId receiver, const ast::MethodCall& e, Span span, Hint slot) {
+  const std::string_view name = e.method.text;
+  std::vector<std::string_view> known = builtin_methods(c_.type_of(receiver));
+  if (contains(known, name)) {
+    if (c_.kind_of(receiver) == ir::TypeKind::option) return option_method(receiver, e, span, slot);
+    if (name != "address") return collection_method(receiver, e, span, slot);
+    if (e.arguments.empty()) return cast(c_, receiver, ir::kAddress, span);
   }
-  c_.diags
-      .error(is_event ? Code{"V34"} : Code{"V38"}, name.span, "there is no {} `{}`",
-             is_event ? "event" : "error", name.text)
-      .suggest(name.text, known);
-  return nullptr;
-}
-
-ir::Failure ExprChecker::failure(const ast::Throw& thrown) {
-  using Kind = ir::Failure::Kind;
-  if (thrown.code) return {.kind = Kind::code, .code = *thrown.code};
-  if (!thrown.error) return {.kind = Kind::any};
-  ir::Failure result{.kind = Kind::panic};
-  std::vector<TypeId> types{ir::kU256};
-  if (place_ != Place::test || thrown.error->text != "Panic") {
-    const ir::SignalId* const error = find_signal(*thrown.error, false);
-    if (error == nullptr) return {.kind = Kind::any};
-    result = {.kind = Kind::error, .error = *error};
-    types = field_types(ir_[*error]);
+  receiver = with_default_type(c_, receiver);
+  if (c_.is_invalid(receiver)) return receiver;
+  const TypeId type = ir_.type_of(receiver);
+  const Owner entity = ir_[type].entity;
+  if (entity && place_ == Place::test) {
+    const Table<ir::RouteId>& routes = c_.namespaces[*entity].routes;
+    if (const auto* const route = find_in(routes, name))
+      return query(receiver, *route, e.arguments, e.method, span);
+    append(known, names_in(routes));
   }
-  // An expectation without parentheses takes any arguments.
-  if (!thrown.arguments && place_ == Place::test) return result;
-  result.arguments = arguments(thrown.arguments.value_or(ast::Exprs{}), types, *thrown.error,
-                               {.count = "V39", .type = "V39"})
-                         .value_or(ir::Exprs{});
-  return result;
-}
-
-ir::Emit ExprChecker::log(ast::Name event, const ast::Exprs& given) {
-  const ir::SignalId* const found = find_signal(event, true);
-  if (found == nullptr) return {};
-  const auto values =
-      arguments(given, field_types(ir_[*found]), event, {.count = "V35", .type = "V35"});
-  return {.event = *found, .arguments = values.value_or(ir::Exprs{})};
+  for (const TypeId holder : {type, entity ? ir::kAddress : type}) {
+    const auto attached = c_.methods.find({name, holder});
+    if (attached == c_.methods.end()) continue;
+    return apply(attached->second, e.method, e.arguments, span, ir_.convert(receiver, holder));
+  }
+  Diagnostic& error =
+      c_.diags.error(entity && place_ == Place::test ? Code{"T29"} : Code{"V8"}, e.method.span,
+                     "{} has no method `{}`", c_.describe(type), name);
+  error.suggest(name, known);
+  if (entity && place_ != Place::test && c_.namespaces[*entity].routes.contains(name)) {
+    error.help(fmt::format("a route is reached by a send: `var x = {}(...) ~> ...;`", name));
+  }
+  return c_.invalid();
 }
 
 }  // namespace cambrian::check

@@ -9,6 +9,7 @@ namespace cambrian::check {
 struct Options {
   bool has_project_file = false;
   bool targets_foundry = false;
+  bool fail_on_revert = false;  ///< The project's setting for all invariants.
 };
 
 /// Resolves names and types and reports every diagnostic. After an error, discard the result.

@@ -5,37 +5,34 @@
 namespace cambrian::check {
 namespace {
 
+using ir::Op;
 using ir::TypeKind;
 
-constexpr IntType kDefaultSigned{.bits = 128, .is_signed = true};
-
-bool is_untyped(TypeId type) { return type == ir::kUntyped || type == ir::kUntypedMap; }
-
-/// The constants that will take the type that `id` takes.
-void add_constants(Context& c, ExprId id, std::vector<Exact>& found) {
-  if (c.ir.type_of(id) != ir::kUntyped) return;
-  if (const auto constant = integer_constant(c, id)) found.push_back(*constant);
-  for (const ExprId operand : c.ir[id].operands) add_constants(c, operand, found);
+/// Whether a constant in range is a value of such a type.
+bool is_numeric(TypeKind kind) {
+  return kind == TypeKind::integer || kind == TypeKind::address || kind == TypeKind::fixed_bytes;
 }
 
-std::vector<Exact> constants_in(Context& c, const ir::Exprs& values) {
-  std::vector<Exact> found;
-  for (const ExprId value : values) add_constants(c, value, found);
-  return found;
+bool converts_in_cast(const Context& c, TypeId found, TypeId target) {
+  const ir::Type& from = c.ir[found];
+  const TypeKind to = c.ir[target].kind;
+  return converts_in_slot(c, found, target) || (found == ir::kString && target == ir::kBytes) ||
+         (from.is_word() && to == TypeKind::integer) ||
+         (from.kind == TypeKind::integer && is_numeric(to));
 }
 
 ExprId mismatch(Context& c, ExprId value, Slot slot) {
   const TypeId found = c.ir.type_of(value);
   Diagnostic& error = c.diags.error(slot.code, c.ir[value].span, "expected {}, found {}",
                                     c.describe(slot.type), c.describe(found));
-  const TypeKind from = c.ir[found].kind;
-  const TypeKind to = c.ir[slot.type].kind;
-  if (to == TypeKind::boolean && from == TypeKind::integer) {
+  const ir::Type& to = c.ir[slot.type];
+  if (to.kind == TypeKind::boolean && c.kind_of(value) == TypeKind::integer) {
     error.help("compare it, as in `x != 0`");
-  } else if ((to == TypeKind::integer && from <= TypeKind::enumeration) ||
-             (to == TypeKind::address && from == TypeKind::integer)) {
+  } else if (converts_in_cast(c, found, slot.type)) {
     error.help(fmt::format("convert it with `as {}`",
-                           to == TypeKind::address ? "address" : c.ir.type_name(slot.type)));
+                           to.kind == TypeKind::address ? "address" : c.ir.type_name(slot.type)));
+  } else if (c.kind_of(value) == TypeKind::option && to.kind != TypeKind::option) {
+    error.help("take its payload with `match`, `unwrap_or` or `unwrap`");
   }
   return c.invalid();
 }
@@ -48,66 +45,70 @@ ExprId typed_constant(Context& c, const Exact& constant, Span span, Slot slot) {
   return c.invalid();
 }
 
-/// Gives a type to an untyped expression and to its untyped parts.
-ExprId settle(Context& c, ExprId id, Slot slot) {
-  const ir::Expr& expr = c.ir[id];
-  if (!is_untyped(expr.type)) return id;
-  const TypeKind kind = c.ir[slot.type].kind;
-  const bool is_arithmetic = expr.as<ir::Primitive>() != nullptr;
-  const bool fits =
-      expr.type == ir::kUntypedMap
-          ? kind == TypeKind::map
-          : kind == TypeKind::integer || (kind == TypeKind::address && !is_arithmetic);
-  if (!fits) return mismatch(c, id, slot);
-  if (const auto constant = integer_constant(c, id))
-    return typed_constant(c, *constant, expr.span, slot);
+/// The same node at the slot's type, with each operand brought to the type that `type_at` gives.
+template <class TypeAt>
+ExprId rebuild(Context& c, const ir::Expr& expr, Slot slot, const TypeAt& type_at) {
   ir::Exprs operands;
   for (const ExprId operand : expr.operands) {
-    operands.push_back(settle(c, operand, slot));
+    operands.push_back(coerce(c, operand, slot.of(type_at(operands.size()))));
     if (c.is_invalid(operands.back())) return operands.back();
   }
   return c.ir.add(expr.node, std::move(operands), slot.type, expr.span);
 }
 
-/// The type in which `a` and `b` meet, if there is one. Both are typed.
-std::optional<TypeId> common_type(Context& c, TypeId a, TypeId b) {
-  const ir::Type& x = c.ir[a];
-  const ir::Type& y = c.ir[b];
-  if (a == b) return a;
-  if (x.kind == TypeKind::address && y.kind == TypeKind::address) return ir::kAddress;
-  if (x.kind != TypeKind::integer || y.kind != TypeKind::integer) return std::nullopt;
-  if (x.number.is_signed != y.number.is_signed) return std::nullopt;
-  return x.number.bits > y.number.bits ? a : b;
+/// Gives a type to an untyped number and to its untyped parts.
+ExprId settle_number(Context& c, ExprId id, Slot slot) {
+  const ir::Expr& expr = c.ir[id];
+  const TypeKind kind = c.ir[slot.type].kind;
+  const bool is_arithmetic = expr.as<ir::Primitive>() != nullptr;
+  if (!is_numeric(kind) || (is_arithmetic && kind != TypeKind::integer)) {
+    return mismatch(c, id, slot);
+  }
+  if (const auto constant = integer_constant(c, id)) {
+    return typed_constant(c, *constant, expr.span, slot);
+  }
+  return rebuild(c, expr, slot, [&](std::size_t i) {
+    const TypeId own = c.ir.type_of(expr.operands[i]);
+    return own == ir::kUntyped ? slot.type : own;
+  });
 }
 
-void report_disagreement(Context& c, TypeId a, TypeId b, Span span) {
-  if (c.ir[a].kind == TypeKind::integer && c.ir[b].kind == TypeKind::integer) {
-    c.diags
-        .error("V69", span, "this joins signed and unsigned values: {} and {}", c.describe(a),
-               c.describe(b))
-        .help("convert one of them with `as`");
-  } else {
-    c.diags.error("V76", span, "this joins values of different types: {} and {}", c.describe(a),
-                  c.describe(b));
+/// Carries the slot's type into an expression that is built in place. Empty if it is not one.
+std::optional<ExprId> reach_into(Context& c, ExprId id, Slot slot) {
+  const ir::Expr& expr = c.ir[id];
+  const ir::Type& from = c.ir[expr.type];
+  const ir::Type& to = c.ir[slot.type];
+  if (expr.as<ir::Branch>() != nullptr || expr.as<ir::Let>() != nullptr) {
+    return rebuild(c, expr, slot, [&](std::size_t i) {
+      return i == 0 ? c.ir.type_of(expr.operands[0]) : slot.type;
+    });
   }
-}
-
-/// A constant too large for its typed neighbour widens the operation just enough.
-TypeId widened_for_constants(Context& c, TypeId type, const ir::Exprs& values) {
-  if (c.ir[type].kind != TypeKind::integer) return type;
-  IntType number = c.ir[type].number;
-  const unsigned widest = number.is_signed ? kDefaultSigned.bits : Word::kBits;
-  for (const Exact& constant : constants_in(c, values)) {
-    if (constant.is_negative() && !number.is_signed) continue;
-    while (!constant.fits(number) && number.bits < widest) number.bits *= 2;
+  const bool is_text_literal =
+      expr.type == ir::kString && (expr.as<ir::Text>() != nullptr || expr.is_zero());
+  if (is_text_literal && slot.type == ir::kBytes) return c.ir.convert(id, slot.type);
+  if (from.kind == TypeKind::vector && slot.type == ir::kBytes) {
+    const ExprId elements = coerce(c, id, slot.of(c.ir.types.vector(ir::kU8)));
+    return c.is_invalid(elements) ? elements : c.ir.convert(elements, slot.type);
   }
-  return c.ir.types.integer(number);
+  if (expr.is(Op::vector) && to.kind == TypeKind::vector) {
+    return rebuild(c, expr, slot, [&](std::size_t /*position*/) { return to.value; });
+  }
+  const bool is_anonymous = from.kind == TypeKind::tuple || from.kind == TypeKind::option;
+  if (expr.as<ir::Construct>() != nullptr && is_anonymous && from.kind == to.kind &&
+      from.fields.size() == to.fields.size()) {
+    return rebuild(c, expr, slot, [&](std::size_t i) { return to.fields[i].type; });
+  }
+  // An empty literal, or a fold's accumulator whose type is still being looked for.
+  if (from.is_partial && common_type(c, expr.type, slot.type) == slot.type) {
+    return c.ir.add(expr.node, expr.operands, slot.type, expr.span);
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
 std::optional<Exact> integer_constant(Context& c, ExprId id) {
-  const ir::Type& type = c.ir[c.ir.type_of(id)];
+  const ir::Type& type = c.type_of(id);
   const std::optional<Word> word = c.ir.known_word(id);
   if (!word || (type.kind != TypeKind::integer && type.kind != TypeKind::untyped_integer)) {
     return std::nullopt;
@@ -123,91 +124,77 @@ ExprId untyped_constant(Context& c, const Exact& value, Span span) {
 }
 
 bool is_untyped_constant(const Context& c, ExprId id) {
-  bool is_closed = is_untyped(c.ir.type_of(id));
+  // Each use copies it, so a large one would let a few `let`s build a huge expression.
+  constexpr std::uint32_t kLargest = 2000;
+  bool is_closed = c.type_of(id).is_partial && c.ir[id].facts.size <= kLargest;
   if (!is_closed) return false;
   ir::walk(c.ir, id, [&](const ir::Expr& part) {
     is_closed =
-        is_closed && (part.as<ir::Literal>() != nullptr || part.as<ir::Primitive>() != nullptr);
+        is_closed && (part.as<ir::Literal>() != nullptr || part.as<ir::Text>() != nullptr ||
+                      part.as<ir::Construct>() != nullptr || part.as<ir::Primitive>() != nullptr);
   });
-  return is_closed;
+  const ir::Facts& facts = c.ir[id].facts;
+  return is_closed && (c.ir.type_of(id) == ir::kUntyped || !facts.may_fail()) &&
+         !facts.has(ir::Facts::kReadsWorld);
+}
+
+bool converts_in_slot(const Context& c, TypeId from, TypeId to) {
+  const auto are = [&](TypeId a, TypeId b) {
+    return (from == a && to == b) || (from == b && to == a);
+  };
+  const auto is_byte_vector = [&](TypeId type) {
+    return c.ir[type].kind == TypeKind::vector && c.ir[type].value == ir::kU8;
+  };
+  const ir::Type& source = c.ir[from];
+  const ir::Type& target = c.ir[to];
+  if (source.kind == TypeKind::address && target.kind == TypeKind::address) {
+    return !source.entity || !target.entity || from == to || c.ir[*target.entity].is_extern;
+  }
+  return from == to || (source.kind == TypeKind::integer && target.kind == TypeKind::integer) ||
+         are(ir::kU256, ir::kBytes32) || (from == ir::kBytes && is_byte_vector(to)) ||
+         (to == ir::kBytes && is_byte_vector(from));
 }
 
 ExprId coerce(Context& c, ExprId value, Slot slot) {
   const TypeId found = c.ir.type_of(value);
   if (found == slot.type || found == ir::kInvalid) return value;
   if (slot.type == ir::kInvalid) return c.invalid();
-  if (is_untyped(found)) return settle(c, value, slot);
-  const ir::Type& from = c.ir[found];
+  if (found == ir::kUntyped) return settle_number(c, value, slot);
   const ir::Type& to = c.ir[slot.type];
-  if (to.kind == TypeKind::integer || to.kind == TypeKind::address) {
-    if (const auto constant = integer_constant(c, value)) {
-      if (!constant->fits(to.number)) return typed_constant(c, *constant, c.ir[value].span, slot);
-      return c.ir.convert(value, slot.type);
-    }
-    if (from.kind == to.kind && !(from.entity && to.entity)) return c.ir.convert(value, slot.type);
+  if (const auto constant = is_numeric(to.kind) ? integer_constant(c, value) : std::nullopt) {
+    if (!constant->fits(to.number)) return typed_constant(c, *constant, c.ir[value].span, slot);
+    return c.ir.convert(value, slot.type);
   }
-  return mismatch(c, value, slot);
+  if (converts_in_slot(c, found, slot.type)) return c.ir.convert(value, slot.type);
+  const std::optional<ExprId> reached =
+      c.ir[found].is_word() ? std::nullopt : reach_into(c, value, slot);
+  return reached ? *reached : mismatch(c, value, slot);
 }
 
 ExprId cast(Context& c, ExprId value, TypeId target, Span span) {
   if (c.is_invalid(value) || target == ir::kInvalid) return c.invalid();
   const ir::Type& to = c.ir[target];
-  const bool is_number = to.kind == TypeKind::integer || to.kind == TypeKind::address;
-  const bool takes_target = c.ir.type_of(value) == ir::kUntyped && to.kind == TypeKind::integer;
-  if (takes_target || (is_number && integer_constant(c, value))) {
+  const bool is_number = c.ir.type_of(value) == ir::kUntyped;
+  const bool takes_target =
+      is_number ? to.kind == TypeKind::integer : c.type_of(value).is_partial && !to.is_word();
+  if (takes_target || (is_numeric(to.kind) && integer_constant(c, value))) {
     return coerce(c, value, {.type = target, .code = "V77"});
   }
   value = with_default_type(c, value);
   const TypeId found = c.ir.type_of(value);
-  const ir::Type& from = c.ir[found];
   if (found == target || found == ir::kInvalid) return value;
-  if (from.kind == TypeKind::integer && to.kind == TypeKind::boolean) {
-    return c.ir.primitive(ir::Op::unequal, {value, c.ir.literal(found, 0)}, span);
+  if (c.ir[found].kind == TypeKind::integer && to.kind == TypeKind::boolean) {
+    return c.ir.primitive(Op::unequal, {value, c.ir.literal(found, 0)}, span);
   }
-  const bool converts = to.kind == TypeKind::integer ? from.kind != TypeKind::map
-                                                     : is_number && !(from.entity && to.entity) &&
-                                                           (from.kind == TypeKind::integer ||
-                                                            from.kind == TypeKind::address);
-  if (converts) return c.ir.add(ir::Primitive{ir::Op::convert}, {value}, target, span);
+  if (converts_in_cast(c, found, target)) {
+    return c.ir.add(ir::Primitive{Op::convert}, {value}, target, span);
+  }
   c.diags.error("E21", span, "`as` cannot convert {} to {}", c.describe(found), c.describe(target));
   return c.invalid();
 }
 
-ExprId with_default_type(Context& c, ExprId value) {
-  if (c.ir.type_of(value) == ir::kUntypedMap) {
-    c.diags.error("V76", c.ir[value].span, "nothing here tells the type of this empty map");
-    return c.invalid();
-  }
-  if (c.ir.type_of(value) != ir::kUntyped) return value;
-  const bool is_signed = std::ranges::any_of(constants_in(c, {value}), &Exact::is_negative);
-  return settle(
-      c, value,
-      {.type = is_signed ? c.ir.types.integer(kDefaultSigned) : ir::kU256, .code = "V77"});
-}
-
-TypeId unify(Context& c, ir::Exprs& values, Span span) {
-  if (std::ranges::any_of(values, [&](ExprId id) { return c.is_invalid(id); })) return ir::kInvalid;
-  const bool has_address =
-      std::ranges::any_of(values, [&](ExprId id) { return c.kind_of(id) == TypeKind::address; });
-  std::optional<TypeId> common;
-  for (const ExprId value : values) {
-    const TypeId type = c.ir.type_of(value);
-    if (is_untyped(type) || (has_address && integer_constant(c, value))) continue;
-    const std::optional<TypeId> joined = common ? common_type(c, *common, type) : type;
-    if (common && !joined) {
-      report_disagreement(c, *common, type, span);
-      return ir::kInvalid;
-    }
-    common = joined;
-  }
-  const TypeId type = common ? widened_for_constants(c, *common, values) : c.ir.type_of(values[0]);
-  for (ExprId& value : values) {
-    const bool is_number =
-        c.ir[type].kind == TypeKind::integer && c.ir.type_of(value) == ir::kUntyped;
-    value = coerce(c, value, {.type = type, .code = is_number ? Code{"V77"} : Code{"V76"}});
-    if (c.is_invalid(value)) return ir::kInvalid;
-  }
-  return type;
+ExprId unbox(Context& c, ExprId value) {
+  return c.ir.convert(value, c.ir.unboxed(c.ir.type_of(value)));
 }
 
 }  // namespace cambrian::check

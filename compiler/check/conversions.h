@@ -9,7 +9,11 @@ namespace cambrian::check {
 struct Slot {
   TypeId type;
   Code code;
+
+  [[nodiscard]] Slot of(TypeId part) const { return {.type = part, .code = code}; }
 };
+
+// conversions.cpp
 
 /// The value of a literal or a named constant of an integer type, or of none yet.
 std::optional<Exact> integer_constant(Context& c, ExprId id);
@@ -17,12 +21,22 @@ ExprId untyped_constant(Context& c, const Exact& value, Span span);
 /// Whether it has no type yet and reads nothing, so that each use can be typed on its own.
 bool is_untyped_constant(const Context& c, ExprId id);
 
+/// Whether a slot converts any value of the one type to the other.
+bool converts_in_slot(const Context& c, TypeId from, TypeId to);
 ExprId coerce(Context& c, ExprId value, Slot slot);
 ExprId cast(Context& c, ExprId value, TypeId target, Span span);
+/// The structure in a box, and any other value as it is.
+ExprId unbox(Context& c, ExprId value);
+
+// unification.cpp
+
 /// Gives an untyped expression the type that it has when nothing around it decides.
 ExprId with_default_type(Context& c, ExprId value);
-
+/// The type in which two meet, if there is one. Either may be partly untyped.
+std::optional<TypeId> common_type(Context& c, TypeId a, TypeId b);
 /// Brings operands or branches to one type, and returns it. It is untyped if they all are.
 TypeId unify(Context& c, ir::Exprs& values, Span span);
+/// The same, but all take one default if need be.
+TypeId unify_fully(Context& c, ir::Exprs& values, Span span);
 
 }  // namespace cambrian::check

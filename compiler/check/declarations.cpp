@@ -3,39 +3,18 @@
 namespace cambrian::check {
 namespace {
 
-constexpr std::size_t kMostVariants = 256;
-constexpr std::size_t kMostIndexed = 3;
+using ast::RouteKind;
+using Role = ir::Route::Role;
+
 /// They are the parameters of a Solidity constructor, and share the EVM's stack.
 constexpr std::size_t kMostIdentity = 7;
 
-/// Names that must differ from each other.
-class UniqueNames {
- public:
-  explicit UniqueNames(Context& c) : c_(c) {}
-
-  /// False, after an error at the later of the two, if the name is a repeat.
-  bool add(ast::Name name) {
-    const auto [entry, is_new] = spans_.try_emplace(name.text, name.span);
-    if (is_new) return true;
-    Span first = entry->second;
-    Span second = name.span;
-    if (std::tie(second.file, second.begin) < std::tie(first.file, first.begin)) {
-      std::swap(first, second);
-    }
-    c_.diags.error("V75", second, "`{}` is declared twice", name.text)
-        .help(fmt::format("the other one is at {}", c_.sources.place(first)));
-    return false;
-  }
-
- private:
-  Context& c_;
-  Table<Span> spans_;
-};
-
-void check_distinct(Context& c, const std::vector<ast::TypedName>& names) {
-  if (names.size() < 2) return;
-  UniqueNames seen(c);
-  for (const ast::TypedName& item : names) seen.add(item.name);
+Role role_of(const ast::Route& route) {
+  const std::string_view name = route.name.text;
+  if (name == "receive") return Role::receive;
+  if (name == "fallback") return Role::fallback;
+  if (route.kind == RouteKind::init || name == "constructor") return Role::init;
+  return route.kind == RouteKind::internal ? Role::internal : Role::ordinary;
 }
 
 /// Enters every name first, and resolves the types of signatures once all are known.
@@ -46,24 +25,26 @@ class Declarer {
   void run() {
     UniqueNames names(c_);
     check_uses();
-    refuse_unsupported(names);
-    declare_data(c_.syntax.data, std::nullopt, names);
-    for (const auto& function : c_.syntax.functions)
-      declare_function(function, std::nullopt, names);
+    declare_data(c_.syntax.data, c_.top, names);
+    for (const auto& function : c_.syntax.functions) declare_function(function, c_.top, names);
+    for (const ast::Library& library : c_.syntax.libraries) {
+      if (names.add(library.name)) declare_library(library);
+    }
     for (const ast::Entity& entity : c_.syntax.entities) {
       if (names.add(entity.name)) declare_entity(entity);
     }
-    for (NamedType& named : c_.named_types) {
-      if (named.alias != nullptr) resolve(c_, named, named.alias->name.span);
+    for (const ast::ExternEntity& foreign : c_.syntax.externs) {
+      if (names.add(foreign.name, "V30")) declare_extern(foreign);
     }
-    for (const ir::SignalId id : ir_.signals.ids()) type_signal(ir_.signals[id], *signals_[id]);
-    for (const ir::MemberId id : ir_.members.ids()) type_member(ir_.members[id], *c_.members[id]);
-    for (const ir::RouteId id : ir_.routes.ids()) type_route(ir_.routes[id], *c_.routes[id]);
+    resolve_named_types(c_);
+    for (const ir::SignalId id : ir_.signals.ids()) type_signal(c_, id, *signals_[id]);
+    for (const ir::MemberId id : ir_.members.ids()) type_member(c_, id);
+    for (const ir::RouteId id : ir_.routes.ids()) type_route(c_, id);
   }
 
  private:
-  static ir::Declaration declaration(ast::Name name, Owner owner) {
-    return {.name = std::string{name.text}, .span = name.span, .owner = owner};
+  static ir::Declaration declaration(ast::Name name, const Namespace& home) {
+    return {.name = std::string{name.text}, .span = name.span, .owner = home.entity};
   }
 
   void check_uses() {
@@ -79,126 +60,147 @@ class Declarer {
     }
   }
 
-  void refuse(ast::Name name, std::string_view what, UniqueNames& names) {
-    names.add(name);
-    c_.unsupported(name.span, what);
-    c_.refused.insert(name.text);
+  template <class Syntax>
+  void declare_types(const std::vector<Syntax>& list, Namespace& home, UniqueNames& names) {
+    for (const Syntax& syntax : list) {
+      const ast::Name name = syntax.name;
+      if (is_builtin_type(name.text)) {
+        c_.diags.error("V75", name.span, "`{}` is the name of a built-in type", name.text);
+      } else if (names.add(name)) {
+        declare_type(name, {.syntax = &syntax, .home = &home}, home);
+      }
+    }
   }
 
-  void refuse_unsupported(UniqueNames& names) {
-    for (const auto& library : c_.syntax.libraries) refuse(library.name, "libraries", names);
-    for (const auto& foreign : c_.syntax.externs) refuse(foreign.name, "extern entities", names);
-    for (const auto& attachment : c_.syntax.usings) c_.unsupported(attachment.span, "`using`");
-    for (const auto& invariant : c_.syntax.invariants) c_.unsupported(invariant.span, "invariants");
-  }
-
-  void declare_type(ast::Name name, NamedType named) {
-    if (is_builtin_type(name.text)) {
-      c_.diags.error("V75", name.span, "`{}` is the name of a built-in type", name.text);
-      return;
+  void declare_type(ast::Name name, NamedType named, Namespace& home) {
+    if (!std::holds_alternative<const ast::Alias*>(named.syntax)) {
+      named.data = ir_.data.add({declaration(name, home)});
+      if (home.entity) ir_.entities[*home.entity].data.push_back(named.data);
     }
     NamedType* const entry = &c_.named_types.emplace_back(named);
-    c_.names_of(named.owner).types[name.text] = entry;
-    if (!named.owner) return;
-    c_.types_in_entities[name.text].push_back(entry);
-    if (c_.top.types.contains(name.text)) {
+    home.types[name.text] = entry;
+    if (&home == &c_.top) return;
+    c_.inner_types[name.text].push_back(entry);
+    if (home.entity && c_.top.types.contains(name.text)) {
       c_.diags.warning("W9", name.span, "`{}` hides the top-level type of that name", name.text);
     }
   }
 
-  TypeId declare_enum(const ast::Enum& syntax, Owner owner) {
-    ir::Enum declared{declaration(syntax.name, owner), {}};
-    UniqueNames variants(c_);
-    for (const ast::Variant& variant : syntax.variants) {
-      if (!variant.payload.empty()) {
-        c_.unsupported(variant.name.span, "enum payloads");
-        return ir::kInvalid;
-      }
-      if (variants.add(variant.name)) declared.variants.emplace_back(variant.name.text);
-    }
-    if (declared.variants.size() > kMostVariants) {
-      c_.diags.error("V73", syntax.name.span, "an enum has at most {} variants", kMostVariants);
-      return ir::kInvalid;
-    }
-    const ir::EnumId id = ir_.enums.add(std::move(declared));
-    if (owner) ir_.entities[*owner].enums.push_back(id);
-    return ir_.types.enumeration(id);
-  }
-
-  void declare_signal(const ast::Signal& syntax, bool is_event, Owner owner) {
-    const ir::SignalId id = ir_.signals.add({declaration(syntax.name, owner), is_event, {}});
+  void declare_signal(const ast::Signal& syntax, bool is_event, Namespace& home) {
+    const ir::SignalId id = ir_.signals.add({declaration(syntax.name, home), is_event});
     signals_.add(&syntax);
-    (is_event ? c_.names_of(owner).events : c_.names_of(owner).errors)[syntax.name.text] = id;
-    if (owner) ir_.entities[*owner].signals.push_back(id);
+    (is_event ? home.events : home.errors)[syntax.name.text] = id;
+    if (home.entity) ir_.entities[*home.entity].signals.push_back(id);
   }
 
-  void declare_data(const ast::DataDeclarations& data, Owner owner, UniqueNames& names) {
-    for (const ast::Record& record : data.records) refuse(record.name, "records", names);
-    for (const ast::Alias& alias : data.aliases) {
-      if (!names.add(alias.name)) continue;
-      declare_type(alias.name, {.alias = &alias, .owner = owner, .progress = Progress::waiting});
-    }
-    for (const ast::Enum& syntax : data.enums) {
-      if (!names.add(syntax.name)) continue;
-      declare_type(syntax.name, {.type = declare_enum(syntax, owner), .owner = owner});
-    }
+  void declare_data(const ast::DataDeclarations& data, Namespace& home, UniqueNames& names) {
+    declare_types(data.aliases, home, names);
+    declare_types(data.enums, home, names);
+    declare_types(data.records, home, names);
     for (const ast::Signal& event : data.events) {
-      if (names.add(event.name)) declare_signal(event, true, owner);
+      if (names.add(event.name)) declare_signal(event, true, home);
     }
     for (const ast::Signal& error : data.errors) {
-      if (names.add(error.name)) declare_signal(error, false, owner);
+      if (names.add(error.name)) declare_signal(error, false, home);
     }
   }
 
-  void declare_function(const ast::Function& syntax, Owner owner, UniqueNames& names) {
+  void declare_function(const ast::Function& syntax, Namespace& home, UniqueNames& names) {
     if (!names.add(syntax.name)) return;
-    c_.functions.add({.syntax = &syntax});
-    c_.names_of(owner).functions[syntax.name.text] =
-        ir_.functions.add({declaration(syntax.name, owner), {}, {}, {}});
+    c_.functions.add({.syntax = &syntax, .home = &home});
+    home.functions[syntax.name.text] = ir_.functions.add({declaration(syntax.name, home)});
+  }
+
+  void declare_constant(const ast::Constant& syntax, Namespace& home, UniqueNames& names) {
+    if (!names.add(syntax.header.name)) return;
+    c_.constants.add({.syntax = &syntax, .home = &home});
+    const ir::ConstantId id = ir_.constants.add({declaration(syntax.header.name, home)});
+    home.constants[syntax.header.name.text] = id;
+    if (home.entity) ir_.entities[*home.entity].constants.push_back(id);
+  }
+
+  void declare_library(const ast::Library& syntax) {
+    Namespace& home = c_.library_names.emplace_back();
+    c_.libraries[syntax.name.text] = &home;
+    UniqueNames names(c_, "V47");
+    declare_types(syntax.aliases, home, names);
+    for (const ast::Constant& constant : syntax.constants) declare_constant(constant, home, names);
+    for (const ast::Function& function : syntax.functions) declare_function(function, home, names);
+  }
+
+  ir::EntityId new_entity(ast::Name name) {
+    const ir::EntityId id = ir_.entities.add({declaration(name, c_.top)});
+    c_.namespaces.add({.entity = id});
+    c_.entities[name.text] = id;
+    return id;
+  }
+
+  void declare_extern(const ast::ExternEntity& syntax) {
+    const ir::EntityId id = new_entity(syntax.name);
+    ir::Entity& entity = ir_.entities[id];
+    entity.is_extern = true;
+    if (syntax.solidity_import) entity.solidity_import = syntax.solidity_import->text;
+    UniqueNames names(c_, "V31");
+    for (const ast::Route& signature : syntax.routes) {
+      if (!names.add(signature.name)) continue;
+      entity.routes.push_back(new_route(signature, id));
+      ir::Route& route = ir_.routes[entity.routes.back()];
+      if (signature.kind == RouteKind::view) route.mutability = ir::Mutability::view;
+      if (signature.kind == RouteKind::accept) route.mutability = ir::Mutability::payable;
+      c_.routes[entity.routes.back()].progress = Progress::done;
+    }
   }
 
   void declare_entity(const ast::Entity& syntax) {
-    const ir::EntityId id = ir_.entities.add({declaration(syntax.name, std::nullopt)});
-    ir::Entity& entity = ir_.entities[id];
-    Namespace& names = c_.namespaces[c_.namespaces.add({})];
-    c_.entities[syntax.name.text] = id;
+    const ir::EntityId id = new_entity(syntax.name);
+    Namespace& home = c_.namespaces[id];
     UniqueNames types(c_);
     UniqueNames macros(c_);
     UniqueNames values(c_);
     UniqueNames routes(c_);
-    declare_data(syntax.data, id, types);
-    for (const ast::Function& macro : syntax.macros) declare_function(macro, id, macros);
-    for (const ast::Constant& constant : syntax.constants) {
-      if (!values.add(constant.header.name)) continue;
-      c_.constants.add({.syntax = &constant});
-      entity.constants.push_back(ir_.constants.add({declaration(constant.header.name, id)}));
-      names.constants[constant.header.name.text] = entity.constants.back();
-    }
+    declare_data(syntax.data, home, types);
+    for (const ast::Function& macro : syntax.macros) declare_function(macro, home, macros);
+    for (const ast::Constant& constant : syntax.constants) declare_constant(constant, home, values);
     for (const ast::Member& member : syntax.members) {
-      if (!values.add(member.header.name)) continue;
-      c_.members.add(&member);
-      entity.members.push_back(ir_.members.add({declaration(member.header.name, id)}));
-      names.members[member.header.name.text] = entity.members.back();
-      if (!member.is_identity) continue;
-      entity.identity.push_back(entity.members.back());
-      if (entity.identity.size() == kMostIdentity + 1) {
-        c_.diags.error("V73", member.span, "an entity has at most {} identity members",
-                       kMostIdentity);
-      }
+      if (values.add(member.header.name)) declare_member(member, id);
     }
     for (const ast::Route& route : syntax.routes) {
-      if (routes.add(route.name)) declare_route(route, id);
+      const Role role = role_of(route);
+      const bool is_special = role == Role::receive || role == Role::fallback;
+      if (routes.add(route.name, is_special ? Code{"V41"} : Code{"V75"})) declare_route(route, id);
     }
+  }
+
+  void declare_member(const ast::Member& syntax, ir::EntityId owner) {
+    ir::Entity& entity = ir_.entities[owner];
+    const ir::MemberId id =
+        ir_.members.add({declaration(syntax.header.name, c_.namespaces[owner])});
+    c_.members.add(&syntax);
+    entity.members.push_back(id);
+    c_.namespaces[owner].members[syntax.header.name.text] = id;
+    if (!syntax.is_identity) return;
+    entity.identity.push_back(id);
+    if (entity.identity.size() == kMostIdentity + 1) {
+      c_.diags.error("V73", syntax.span, "an entity has at most {} identity members",
+                     kMostIdentity);
+    }
+  }
+
+  ir::RouteId new_route(const ast::Route& syntax, ir::EntityId owner) {
+    c_.routes.add({.syntax = &syntax});
+    Namespace& home = c_.namespaces[owner];
+    return home.routes[syntax.name.text] = ir_.routes.add({declaration(syntax.name, home)});
   }
 
   void declare_route(const ast::Route& syntax, ir::EntityId owner) {
     ir::Entity& entity = ir_.entities[owner];
-    const ir::RouteId id = ir_.routes.add({declaration(syntax.name, owner)});
-    c_.routes.add(&syntax);
-    c_.namespaces[owner].routes[syntax.name.text] = id;
-    if (syntax.kind != ast::RouteKind::init && syntax.name.text != "constructor") {
-      if (syntax.kind != ast::RouteKind::internal) entity.routes.push_back(id);
-    } else if (entity.init) {
+    const ir::RouteId id = new_route(syntax, owner);
+    const Role role = ir_.routes[id].role = role_of(syntax);
+    if (role == Role::ordinary) entity.routes.push_back(id);
+    if (role == Role::receive) entity.receive = id;
+    if (role == Role::fallback) entity.fallback = id;
+    if (role != Role::init) return;
+    if (entity.init) {
       c_.diags.error("V12", syntax.name.span, "`{}` already has the init route `{}`", entity.name,
                      ir_[*entity.init].name);
     } else {
@@ -206,85 +208,13 @@ class Declarer {
     }
   }
 
-  void type_signal(ir::Signal& signal, const ast::Signal& syntax) {
-    check_distinct(c_, syntax.fields);
-    std::size_t indexed = 0;
-    for (const ast::TypedName& field : syntax.fields) {
-      signal.fields.push_back({.name = std::string{field.name.text},
-                               .type = resolve_type(c_, field.type, signal.owner),
-                               .indexed = field.indexed});
-      check_public(signal.fields.back().type, field.type.span);
-      if (field.indexed && ++indexed == kMostIndexed + 1) {
-        c_.diags.error("V36", field.name.span, "an event has at most three `indexed` fields");
-      }
-    }
-  }
-
-  void type_member(ir::Member& member, const ast::Member& syntax) {
-    member.is_identity = syntax.is_identity;
-    member.type = resolve_type(c_, syntax.header.type, member.owner);
-    if (member.is_identity) check_public(member.type, syntax.header.type.span);
-  }
-
-  void type_route(ir::Route& route, const ast::Route& syntax) {
-    route.parameters = declare_parameters(c_, syntax.parameters, route.owner);
-    if (syntax.result) route.result = resolve_type(c_, *syntax.result, route.owner);
-    if (syntax.kind == ast::RouteKind::internal) return;
-    for (std::size_t i = 0; i < route.parameters.size(); ++i) {
-      check_public(ir_[route.parameters[i]].type, syntax.parameters[i].type.span);
-    }
-    if (route.result && syntax.result) check_public(*route.result, syntax.result->span);
-  }
-
-  void check_public(TypeId type, Span span) {
-    if (!ir_.is_map(type)) return;
-    c_.diags.error("V83", span, "a `HashMap` cannot be passed into or out of a contract");
-  }
-
   Context& c_;
   ir::Module& ir_;
   Store<ir::SignalId, const ast::Signal*> signals_;
 };
 
-/// Every name that an expression mentions, whether or not the checker got to it.
-Set<std::string_view> mentioned_names(const ast::Program& program) {
-  Set<std::string_view> names;
-  for (const ast::Expr& expr : program.expressions) {
-    if (const auto* const path = std::get_if<ast::Path>(&expr.node))
-      names.insert(path->names.back().text);
-    if (const auto* const call = std::get_if<ast::Call>(&expr.node))
-      names.insert(call->path.back().text);
-    if (const auto* const call = std::get_if<ast::MethodCall>(&expr.node))
-      names.insert(call->method.text);
-  }
-  return names;
-}
-
 }  // namespace
 
 void declare_all(Context& c) { Declarer(c).run(); }
-
-std::vector<ir::LocalId> declare_parameters(Context& c, const std::vector<ast::TypedName>& list,
-                                            Owner owner) {
-  check_distinct(c, list);
-  return map_each(list, [&](const ast::TypedName& parameter) {
-    return c.ir.locals.add(
-        {.name = std::string{parameter.name.text}, .type = resolve_type(c, parameter.type, owner)});
-  });
-}
-
-void report_unused(Context& c) {
-  // An error may have kept the checker from the one place that uses a name.
-  const auto mentioned = c.diags.has_errors() ? mentioned_names(c.syntax) : Set<std::string_view>{};
-  for (const ir::FunctionId id : c.ir.functions.ids()) {
-    const ir::Function& function = c.ir[id];
-    if (c.functions[id].is_used || function.owner || mentioned.contains(function.name)) continue;
-    c.diags.warning("W2", function.span, "the function `{}` is never used", function.name);
-  }
-  for (const ir::ConstantId id : c.ir.constants.ids()) {
-    if (c.constants[id].is_used || mentioned.contains(c.ir[id].name)) continue;
-    c.diags.warning("W3", c.ir[id].span, "the constant `{}` is never used", c.ir[id].name);
-  }
-}
 
 }  // namespace cambrian::check

@@ -1,4 +1,5 @@
 #include "check/property_parts.h"
+#include "ir/abi.h"
 
 namespace cambrian::check {
 namespace {
@@ -7,9 +8,9 @@ using ir::Op;
 
 class EqualityChecker {
  public:
-  explicit EqualityChecker(PropertyContext& p) : p_(p), ir_(p.c.ir) {}
+  explicit EqualityChecker(TestContext& p) : p_(p), ir_(p.c.ir) {}
 
-  std::vector<checked::Step> run(const ast::Equality& equality) {
+  checked::Steps run(const ast::Equality& equality) {
     compare(p_.checker.infer(equality.actual), equality.expected,
             equality.actual->span.to(equality.expected->span));
     return std::move(steps_);
@@ -21,9 +22,9 @@ class EqualityChecker {
     const auto* const literal = std::get_if<ast::MapLiteral>(&expected->node);
     if (ir_.is_map(type) && literal != nullptr) {
       compare_map(actual, *literal, span);
-    } else if (ir_.is_map(type)) {
+    } else if (ir_[type].holds_map) {
       p_.c.diags.error("T53", expected->span, "a whole map is compared only with a map literal")
-          .help("write `{ key => value, ... }`, or select an entry with `[key]`");
+          .help("write `{ key => value, ... }`, or select a part with `[key]` or `.field`");
     } else {
       const ExprId value = p_.checker.check(expected, {.type = type, .code = "T53"});
       expect(ir_.primitive(Op::equal, {actual, value}, span), span);
@@ -46,14 +47,102 @@ class EqualityChecker {
     steps_.push_back({.node = ir::Expect{condition}, .span = span});
   }
 
-  PropertyContext& p_;
+  TestContext& p_;
   ir::Module& ir_;
-  std::vector<checked::Step> steps_;
+  checked::Steps steps_;
 };
+
+/// The name at the start of a path such as `m[k].f`.
+ast::Name root_of(const ast::Expr* path) {
+  if (const auto* const index = std::get_if<ast::Index>(&path->node)) return root_of(index->base);
+  if (const auto* const select = std::get_if<ast::Select>(&path->node))
+    return root_of(select->base);
+  return std::get<ast::Path>(path->node).names[0];
+}
+
+/// The route that an expected send names. Where the destination does not tell the entity, any route
+/// of that name will do, as long as they all have one signature.
+std::optional<ir::RouteId> sent_route(Context& c, const ast::Effect& effect, ast::Name name,
+                                      ExprId destination) {
+  if (const Owner entity = c.type_of(destination).entity) {
+    if (const auto* const route = find_in(c.namespaces[*entity].routes, name.text)) return *route;
+  }
+  Map<std::string, ir::RouteId> by_signature;
+  for (const auto& [other, entity] : c.entities) {
+    const ir::RouteId* const route = find_in(c.namespaces[entity].routes, name.text);
+    if (route != nullptr && c.ir[*route].parameters.size() == effect.arguments.size()) {
+      by_signature.try_emplace(ir::signature(c.ir, *route), *route);
+    }
+  }
+  if (by_signature.size() == 1) return by_signature.begin()->second;
+  c.diags
+      .error("T29", name.span, "{} `{}` with these arguments",
+             by_signature.empty() ? "no entity has a route" : "several entities have a route",
+             name.text)
+      .help(by_signature.empty()
+                ? ""
+                : "give the destination its type, as in `let to: Address<E> = ...`");
+  return std::nullopt;
+}
+
+ExprId call_data(TestContext& p, const ast::Effect& effect, ast::Name name, ExprId destination) {
+  ir::Module& ir = p.c.ir;
+  const std::optional<ir::RouteId> route = sent_route(p.c, effect, name, destination);
+  if (!route) return p.c.invalid();
+  const auto arguments = p.checker.arguments(effect.arguments, ir.types_of(ir[*route].parameters),
+                                             name, {.count = "T29", .type = "T53"});
+  if (!arguments) return p.c.invalid();
+  const std::string selector = ir::selector(ir::signature(ir, *route));
+  if (arguments->empty()) return ir.text(ir::kBytes, selector, effect.span);
+  return ir.primitive(Op::pack,
+                      {ir.literal(ir::kBytes4, Word::from_big_endian(selector)),
+                       ir.primitive(Op::encode, *arguments, effect.span)},
+                      effect.span);
+}
+
+ir::EffectPattern check_effect(TestContext& p, const ast::Effect& effect) {
+  if (effect.destination == nullptr) {
+    if (effect.route) {
+      p.c.diags.warning("E11", effect.span,
+                        "`{}` is an effect of TVM chains, and counts as `..` here",
+                        effect.route->text);
+    }
+    return {};
+  }
+  const ExprId destination = p.checker.infer(effect.destination);
+  ir::EffectPattern pattern{.destination =
+                                coerce(p.c, destination, {.type = ir::kAddress, .code = "T53"})};
+  if (effect.route) pattern.data = call_data(p, effect, *effect.route, destination);
+  for (const auto& [name, value] : effect.options) {
+    if (name.text == "value" && !pattern.value) {
+      pattern.value = p.checker.check(value, {.type = ir::kU256, .code = "T53"});
+    } else {
+      p.c.diags.error("T58", name.span, "an expected effect takes only one `value`")
+          .help("write `with { value: ... }`");
+    }
+  }
+  return pattern;
+}
 
 }  // namespace
 
-std::vector<checked::Step> check_equality(PropertyContext& p, const ast::Equality& equality) {
+checked::Steps check_state(TestContext& p, const ast::ExpectState& step) {
+  checked::Steps steps;
+  for (const ast::Equality& entry : step.entries) {
+    const ast::Name root = root_of(entry.actual);
+    if (p.find_member(p.subject, root, "T4") == nullptr) continue;
+    p.checker.test.member_at = root.span;
+    append(steps, check_equality(p, entry));
+  }
+  return steps;
+}
+
+ir::ExpectEffects check_effects(TestContext& p, const ast::ExpectEffects& step) {
+  return {
+      map_each(step.effects, [&](const ast::Effect& effect) { return check_effect(p, effect); })};
+}
+
+checked::Steps check_equality(TestContext& p, const ast::Equality& equality) {
   return EqualityChecker(p).run(equality);
 }
 

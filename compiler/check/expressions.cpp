@@ -1,8 +1,8 @@
 #include "check/expressions.h"
 
-namespace cambrian::check {
+#include "check/iteration.h"
 
-using Kind = ast::Pattern::Kind;
+namespace cambrian::check {
 
 ExprId ExprChecker::check(const ast::Expr* expr, Slot slot) {
   return coerce(c_, elaborate(expr, slot), slot);
@@ -12,34 +12,22 @@ ExprId ExprChecker::result_of(const ast::Expr* expr, Hint slot) {
   return slot ? check(expr, *slot) : infer(expr);
 }
 
-ExprId ExprChecker::refuse(Span span, std::string_view what) {
-  c_.unsupported(span, what);
-  return c_.invalid();
-}
-
 ExprId ExprChecker::elaborate(const ast::Expr* expr, Hint slot) {
   const Span span = expr->span;
   const Nested nested(c_);
   nested.demand_room(span);
-  // Where the type was refused, a value of that type is no news.
-  const auto refuse_value = [&](std::string_view what) {
-    return slot && slot->type == ir::kInvalid ? c_.invalid() : refuse(span, what);
-  };
   const auto not_a_value = [&](std::string_view what) {
     c_.diags.error("E07", span, "{} is not a value", what);
     return c_.invalid();
   };
-  return std::visit(
+  const ExprId result = std::visit(
       Overloaded{
           [&](const ast::Number& e) { return ir_.literal(ir::kUntyped, e.value, span); },
-          [&](const ast::Boolean& e) { return ir_.literal(ir::kBool, e.value ? 1 : 0, span); },
-          [&](const ast::Returned&) { return returned(span, "L6"); },
-          [&](const ast::Text&) { return refuse_value("strings and bytes"); },
-          [&](const ast::Optional&) { return refuse_value("the type `Option`"); },
-          [&](const ast::Array&) { return refuse_value("the type `Vec`"); },
-          [&](const ast::Tuple&) { return refuse_value("tuples"); },
-          [&](const ast::RecordLiteral&) { return refuse_value("records"); },
-          [&](const ast::For&) { return refuse_value("loops"); },
+          [&](const ast::Boolean& e) { return ir_.truth(e.value, span); },
+          [&](const ast::Returned&) { return test.returned(span); },
+          [&](const ast::Match& e) { return check_match(*this, e, span, slot); },
+          [&](const ast::MethodCall& e) { return check_method_call(*this, e, span, slot); },
+          [&](const ast::For& e) { return check_for(*this, e, span, slot); },
           [&](const ast::Closure&) { return not_a_value("a closure"); },
           [&](const ast::Range&) { return not_a_value("a range"); },
           [&](const ast::Encode&) {
@@ -55,6 +43,8 @@ ExprId ExprChecker::elaborate(const ast::Expr* expr, Hint slot) {
           },
       },
       expr->node);
+  demand_small_type(c_, ir_.type_of(result), span);
+  return result;
 }
 
 ExprId ExprChecker::on(const ast::If& e, Span span, Hint slot) {
@@ -71,74 +61,23 @@ ExprId ExprChecker::on(const ast::If& e, Span span, Hint slot) {
 }
 
 ExprId ExprChecker::on(const ast::Block& e, Span span, Hint slot) {
-  // Each `let` nests the rest of the block.
-  const Nested nested(c_, e.bindings.size());
-  nested.demand_room(span);
   const std::size_t first = variables_.size();
-  std::vector<ir::Bind> bindings;
+  Bindings bindings;
   for (const ast::Binding& binding : e.bindings) {
-    if (const auto bound = bind(binding.pattern, infer(binding.value))) bindings.push_back(*bound);
+    // Each `let` nests the rest of the block.
+    const Nested nested(c_, bindings.size());
+    bind(binding.pattern, infer(binding.value), Binder::let, bindings);
   }
+  const Nested nested(c_, bindings.size());
+  nested.demand_room(span);
   const ExprId result = result_of(e.result, slot);
   end_scope(first);
-  const auto is_invalid = [&](const ir::Bind& bound) { return c_.is_invalid(bound.value); };
-  return std::ranges::any_of(bindings, is_invalid) ? c_.invalid() : ir_.let(bindings, result);
+  return within(bindings, result);
 }
 
 ExprId ExprChecker::on(const ast::Cast& e, Span span) {
   const ExprId value = infer(e.operand);
-  return cast(c_, value, resolve_type(c_, {.span = e.type.span, .name = e.type}, entity_), span);
-}
-
-ExprId ExprChecker::on(const ast::Select& e, Span /*span*/) {
-  const ExprId base = infer(e.base);
-  if (c_.is_invalid(base)) return base;
-  c_.diags.error(mismatch_code(), e.field.span, "{} has no field `{}`",
-                 c_.describe(ir_.type_of(base)), e.field.text);
-  return c_.invalid();
-}
-
-void ExprChecker::declare(const std::vector<ast::TypedName>& names,
-                          const std::vector<ir::LocalId>& locals) {
-  for (std::size_t i = 0; i < names.size(); ++i) variables_.add(names[i].name, ir_.read(locals[i]));
-}
-
-void ExprChecker::refuse_pattern(const ast::Pattern& pattern) {
-  if (pattern.kind == Kind::name) variables_.add(pattern.name, c_.invalid());
-  for (const ast::Pattern& part : pattern.parts) refuse_pattern(part);
-}
-
-std::optional<ir::Bind> ExprChecker::bind(const ast::Pattern& pattern, ExprId value) {
-  if (pattern.kind != Kind::name && pattern.kind != Kind::wildcard) {
-    if (!c_.is_invalid(value)) {
-      c_.diags.error("V76", pattern.span, "this pattern does not fit {}",
-                     c_.describe(ir_.type_of(value)));
-    }
-    refuse_pattern(pattern);
-    return std::nullopt;
-  }
-  const bool is_named = pattern.kind == Kind::name;
-  if (is_named && is_untyped_constant(c_, value)) {
-    variables_.add(pattern.name, value);
-    return std::nullopt;
-  }
-  const ir::Bind bound =
-      ir_.bind(is_named ? std::string{pattern.name.text} : "unused", with_default_type(c_, value));
-  if (is_named) variables_.add(pattern.name, ir_.read(bound.local));
-  return bound;
-}
-
-void ExprChecker::end_scope(std::size_t first) {
-  const bool must_read =
-      place_ == Place::function || place_ == Place::route || place_ == Place::pure_route;
-  while (variables_.size() > first) {
-    const Variable variable = variables_.pop();
-    // After another error, the read may be in a part that was not checked.
-    if (!must_read || variable.is_read || c_.diags.error_count() != errors_before_) continue;
-    c_.diags.error("V51", variable.name.span, "`{}` is never read", variable.name.text)
-        .help("use it, remove it, or name it `_`");
-    ++errors_before_;
-  }
+  return cast(c_, value, resolve_type(c_, {.span = e.type.span, .name = e.type}, home_), span);
 }
 
 }  // namespace cambrian::check

@@ -21,18 +21,22 @@ std::optional<ExprId> admitted(Context& c, ExprChecker& checker, ir::EntityId ow
       error.help(fmt::format("an instance is written `{}(...)`", name));
     return c.invalid();
   }
-  if (const ir::EntityId* const entity = find_in(c.entities, name)) {
+  const ir::EntityId* const entity = find_in(c.entities, name);
+  if (entity != nullptr && c.ir[*entity].is_extern) {
+    const auto given = checker.arguments(*origin.arguments, {ir::kAddress}, origin.name,
+                                         {.count = "V33", .type = "V76"});
+    return given ? given->front() : c.invalid();
+  }
+  if (entity != nullptr) {
     const CallCodes codes{.count = "V33", .type = "V76"};
     return coerce(c, checker.address_of(*entity, *origin.arguments, origin.name, codes), address);
   }
   const bool has_address = origin.arguments->size() == 1;
-  if (!c.refused.contains(name)) {
-    c.diags
-        .warning("W24", origin.name.span, "there is no entity `{}`, so {}", name,
-                 has_address ? "its argument is taken as the sender's address"
-                             : "no sender matches this")
-        .suggest(name, names_in(c.entities));
-  }
+  c.diags
+      .warning(
+          "W24", origin.name.span, "there is no entity `{}`, so {}", name,
+          has_address ? "its argument is taken as the sender's address" : "no sender matches this")
+      .suggest(name, names_in(c.entities));
   if (!has_address) return std::nullopt;
   return checker.check(origin.arguments->front(), address);
 }
@@ -44,10 +48,11 @@ bool same_failure(const ir::Module& ir, const ir::Failure& a, const ir::Failure&
 
 }  // namespace
 
-void check_from(Context& c, ExprChecker& checker, ir::RouteId route, ir::Block& guards) {
-  const std::vector<ast::Origin>& origins = c.routes[route]->origins;
-  const Owner owner = c.ir[route].owner;
-  if (origins.empty() || !owner) return;
+void check_from(RouteContext& r, ir::Block& guards) {
+  Context& c = r.c;
+  ExprChecker& checker = r.checker;
+  const std::vector<ast::Origin>& origins = r.syntax.origins;
+  if (origins.empty()) return;
   const Span span = origins.front().span.to(origins.back().span);
   std::optional<ExprId> matches;
   std::optional<ir::Failure> failure;
@@ -56,7 +61,7 @@ void check_from(Context& c, ExprChecker& checker, ir::RouteId route, ir::Block& 
       c.diags.warning("W25", *origin.options,
                       "options on a `from` are for TVM chains and have no effect here");
     }
-    if (const auto address = admitted(c, checker, *owner, origin)) {
+    if (const auto address = admitted(c, checker, r.entity(), origin)) {
       const ExprId sender = c.ir.context(ir::ContextField::sender, ir::kAddress, origin.span);
       const ExprId test = c.ir.primitive(ir::Op::equal, {sender, *address}, origin.span);
       matches = matches ? c.ir.primitive(ir::Op::logical_or, {*matches, test}, span) : test;
@@ -71,20 +76,24 @@ void check_from(Context& c, ExprChecker& checker, ir::RouteId route, ir::Block& 
   }
   const ExprId skipped = c.ir.context(ir::ContextField::skips_from, ir::kBool, span);
   const ExprId condition = c.ir.primitive(
-      ir::Op::logical_or, {skipped, matches.value_or(c.ir.literal(ir::kBool, 0, span))}, span);
+      ir::Op::logical_or, {skipped, matches.value_or(c.ir.truth(false, span))}, span);
   guards.push_back({.node = ir::Require{.condition = condition,
                                         .failure = failure.value_or(
                                             ir::Failure{.kind = ir::Failure::Kind::wrong_sender})},
                     .span = span});
 }
 
-void check_where(ExprChecker& checker, const std::vector<ast::Guard>& written, ir::Block& guards) {
+void check_where(RouteContext& r, const std::vector<ast::Guard>& written, Code code,
+                 ir::Block& guards) {
+  ExprChecker& checker = r.checker;
+  checker.captures = {.names = &r.capture_names, .code = code};
   for (const ast::Guard& guard : written) {
     const ExprId condition = checker.check(guard.condition, {.type = ir::kBool, .code = "V76"});
     guards.push_back(
         {.node = ir::Require{.condition = condition, .failure = checker.failure(guard.failure)},
          .span = guard.condition->span});
   }
+  checker.captures.reset();
 }
 
 }  // namespace cambrian::check

@@ -1,91 +1,144 @@
+#include "check/coverage.h"
 #include "check/expressions.h"
-#include "ir/value.h"
 #include "support/text.h"
 
 namespace cambrian::check {
 namespace {
 
+using ir::Op;
+using ir::TypeKind;
 using Kind = ast::Pattern::Kind;
 
-/// The values of a type that no arm names, or `_` if they are too many to list.
-std::vector<std::string> missing_cases(const ir::Module& ir, TypeId type,
-                                       const std::vector<Word>& covered) {
-  const ir::TypeKind kind = ir[type].kind;
-  if (kind != ir::TypeKind::boolean && kind != ir::TypeKind::enumeration) return {"`_`"};
-  std::vector<std::string> missing;
-  for (Word value; value <= ir.max_of(type); value = value + 1) {
-    if (contains(covered, value)) continue;
-    missing.push_back(fmt::format("`{}`", ir::format_value(ir, type, {.word = value})));
+class MatchChecker {
+ public:
+  explicit MatchChecker(ExprChecker& checker)
+      : checker_(checker), c_(checker.context()), ir_(c_.ir) {}
+
+  ExprId run(const ast::Match& e, Span span, Hint slot) {
+    // Each arm nests those after it.
+    const Nested nested(c_, e.arms.size());
+    nested.demand_room(span);
+    Bindings outer;
+    ExprId subject = without_lets(ir_, checker_.typed(checker_.infer(e.subject)), outer);
+    if (!is_lookup(ir_, subject)) subject = checker_.share(subject, "subject", outer);
+    is_valid_ = !c_.is_invalid(subject);
+    Coverage coverage(ir_, ir_.type_of(subject));
+    ir::Exprs tests;
+    ir::Exprs results;
+    ir::Exprs unreachable;
+    for (const auto& [pattern, value] : e.arms) {
+      const std::size_t first = checker_.variables().size();
+      Arm arm;
+      Shape shape = take_apart(pattern, subject, arm);
+      const ExprId result = checker_.within(arm.bindings, checker_.result_of(value, slot));
+      checker_.end_scope(first);
+      if (!is_valid_) continue;
+      if (coverage.add(std::move(shape))) {
+        results.push_back(result);
+        tests.push_back(arm.test.value_or(ir_.truth(true)));
+      } else {
+        c_.diags.warning("V47", pattern.span, "this arm can never be reached");
+        unreachable.push_back(result);
+      }
+    }
+    if (!is_valid_) return c_.invalid();
+    if (const std::vector<std::string> missing = coverage.missing(); !missing.empty()) {
+      c_.diags.error("V66", span, "this `match` does not cover every value")
+          .help("add an arm for " + join(missing, " and "));
+      return c_.invalid();
+    }
+    append(results, unreachable);
+    if (unify(c_, results, span) == ir::kInvalid) return c_.invalid();
+    // The last arm takes whatever is left.
+    ExprId chosen = results[tests.size() - 1];
+    for (std::size_t i = tests.size() - 1; i-- > 0;) {
+      chosen = ir_.branch(tests[i], results[i], chosen, span);
+    }
+    return checker_.within(outer, chosen);
   }
-  return missing;
-}
+
+ private:
+  struct Arm {
+    std::optional<ExprId> test;
+    Bindings bindings;
+  };
+
+  void demand(Arm& arm, ExprId condition) {
+    arm.test = arm.test ? ir_.primitive(Op::logical_and, {*arm.test, condition}) : condition;
+  }
+
+  /// The variant that a pattern takes, if it is one of the type's.
+  std::optional<std::size_t> variant_of(const ast::Pattern& pattern, TypeId id) {
+    const ir::Type& type = ir_[ir_.unboxed(id)];
+    if (pattern.kind == Kind::tuple) {
+      return type.kind == TypeKind::tuple ? std::optional{std::size_t{0}} : std::nullopt;
+    }
+    if (pattern.kind != Kind::variant) {
+      if (type.kind != TypeKind::option) return std::nullopt;
+      return pattern.kind == Kind::some ? ir::kSome : ir::kNone;
+    }
+    if (find_type(c_, pattern.name, checker_.home()) != id) return std::nullopt;
+    const ast::Name name = std::get<ast::Path>(pattern.literal->node).names[1];
+    const auto found = std::ranges::find(type.variants, name.text, &ir::Variant::name);
+    if (found == type.variants.end()) return std::nullopt;
+    return found - type.variants.begin();
+  }
+
+  Shape refuse(const ast::Pattern& pattern, Arm& arm) {
+    is_valid_ = false;
+    for (const ast::Pattern& part : pattern.parts) take_apart(part, c_.invalid(), arm);
+    return {};
+  }
+
+  Shape take_constant(const ast::Pattern& pattern, ExprId value, Arm& arm) {
+    const TypeId type = ir_.type_of(value);
+    const ExprId constant = checker_.check(pattern.literal, {.type = type, .code = "V76"});
+    if (c_.is_invalid(constant)) return refuse(pattern, arm);
+    demand(arm, ir_.primitive(Op::equal, {value, constant}, pattern.span));
+    return {.head = ir_.known_word(constant)};
+  }
+
+  /// Adds the pattern's tests and bindings to the arm.
+  Shape take_apart(const ast::Pattern& pattern, ExprId value, Arm& arm) {
+    if (pattern.kind == Kind::wildcard) return {};
+    if (pattern.kind == Kind::name) {
+      checker_.bind(pattern, value, ExprChecker::Binder::parameter, arm.bindings);
+      return {};
+    }
+    const TypeId id = ir_.type_of(value);
+    if (ir_.unboxed(id) == ir::kInvalid) return refuse(pattern, arm);
+    const bool is_number = ir_[id].is_word() || id == ir::kUntyped;
+    if (pattern.literal != nullptr && pattern.parts.empty() && is_number) {
+      return take_constant(pattern, value, arm);
+    }
+    const std::optional<std::size_t> variant =
+        pattern.kind == Kind::literal ? std::nullopt : variant_of(pattern, id);
+    const ir::Type& type = ir_[ir_.unboxed(id)];
+    if (!variant || type.payload(*variant).size() != pattern.parts.size()) {
+      c_.diags.error("V76", pattern.span, "this pattern does not fit {}", c_.describe(id))
+          .help(variant ? "it has " + counted(type.payload(*variant).size(), "part") : "");
+      return refuse(pattern, arm);
+    }
+    value = unbox(c_, value);
+    if (type.has_tag()) demand(arm, has_variant(ir_, value, *variant, pattern.span));
+    Shape shape{.head = *variant};
+    std::size_t field = type.has_tag() ? type.variants[*variant].first : 0;
+    for (const ast::Pattern& part : pattern.parts) {
+      shape.parts.push_back(take_apart(part, payload_of(ir_, value, field++, part.span), arm));
+    }
+    return shape;
+  }
+
+  ExprChecker& checker_;
+  Context& c_;
+  ir::Module& ir_;
+  bool is_valid_ = true;
+};
 
 }  // namespace
 
-/// Binds the names of an arm's pattern, and gives the value that it tests for. Empty if it takes
-/// any.
-std::optional<ExprId> ExprChecker::arm_constant(const ast::Pattern& pattern, TypeId subject) {
-  if (pattern.kind == Kind::wildcard || pattern.kind == Kind::name) return std::nullopt;
-  if (pattern.literal != nullptr && pattern.parts.empty()) {
-    return check(pattern.literal, {.type = subject, .code = "V76"});
-  }
-  if (subject != ir::kInvalid) {
-    c_.diags.error("V76", pattern.span, "this pattern does not fit {}", c_.describe(subject));
-  }
-  refuse_pattern(pattern);
-  return c_.invalid();
-}
-
-ExprId ExprChecker::on(const ast::Match& e, Span span, Hint slot) {
-  // Each arm nests those after it.
-  const Nested nested(c_, e.arms.size());
-  nested.demand_room(span);
-  const ir::Bind subject = ir_.bind("subject", with_default_type(c_, infer(e.subject)));
-  const TypeId type = ir_.type_of(subject.value);
-  const bool is_simple =
-      ir_[subject.value].operands.empty() && !ir_[subject.value].facts.may_fail();
-  const ExprId tested = is_simple ? subject.value : ir_.read(subject.local);
-  bool is_valid = type != ir::kInvalid;
-  bool is_complete = false;
-  std::vector<Word> covered;
-  ir::Exprs tests;
-  ir::Exprs results;
-  ir::Exprs unreachable;
-  for (const auto& [pattern, value] : e.arms) {
-    const std::size_t first = variables_.size();
-    const std::optional<ExprId> constant = arm_constant(pattern, type);
-    if (pattern.kind == Kind::name) {
-      variables_.add(pattern.name, tested);
-      variables_.find(pattern.name.text)->is_read = true;
-    }
-    const ExprId result = result_of(value, slot);
-    end_scope(first);
-    is_valid = is_valid && !(constant && c_.is_invalid(*constant));
-    if (!is_valid) continue;
-    const std::optional<Word> word = constant ? ir_.known_word(*constant) : std::nullopt;
-    if (is_complete || (word && contains(covered, *word))) {
-      c_.diags.warning("V47", pattern.span, "this arm can never be reached");
-      unreachable.push_back(result);
-      continue;
-    }
-    results.push_back(result);
-    if (word) covered.push_back(*word);
-    is_complete = !constant || ir_.max_of(type) < covered.size();
-    if (constant && !is_complete)
-      tests.push_back(ir_.primitive(ir::Op::equal, {tested, *constant}, pattern.span));
-  }
-  if (!is_valid) return c_.invalid();
-  if (!is_complete) {
-    c_.diags.error("V66", span, "this `match` does not cover every value")
-        .help("add an arm for " + join(missing_cases(ir_, type, covered), " and "));
-    return c_.invalid();
-  }
-  append(results, unreachable);
-  if (unify(c_, results, span) == ir::kInvalid) return c_.invalid();
-  ExprId chosen = results[tests.size()];
-  for (std::size_t i = tests.size(); i-- > 0;)
-    chosen = ir_.branch(tests[i], results[i], chosen, span);
-  return is_simple ? chosen : ir_.let({subject}, chosen);
+ExprId check_match(ExprChecker& checker, const ast::Match& e, Span span, Hint slot) {
+  return MatchChecker(checker).run(e, span, slot);
 }
 
 }  // namespace cambrian::check

@@ -29,6 +29,8 @@ constexpr auto kContextNames = std::to_array<ContextName>({
     {"sys::coinbase", ContextField::coinbase, ir::kAddress},
     {"sys::chainid", ContextField::chain_id, ir::kU256},
     {"sys::basefee", ContextField::base_fee, ir::kU256},
+    {"sys::blobbasefee", ContextField::blob_base_fee, ir::kU256},
+    {"sys::gas_left", ContextField::gas_left, ir::kU256},
     {"sys::gasprice", ContextField::gas_price, ir::kU256},
     {"sys::prevrandao", ContextField::prevrandao, ir::kU256},
     {"sys::rnd_seed", ContextField::prevrandao, ir::kU256},
@@ -50,8 +52,6 @@ void report_unknown_context(Context& c, const std::string& name, Span span) {
   const auto* const tvm = std::ranges::find(kTvmNames, name, &TvmName::name);
   if (tvm != kTvmNames.end()) {
     c.diags.error(tvm->code, span, "`{}` exists only on TVM chains", name);
-  } else if (name == "sys::gas_left" || name == "sys::blobbasefee") {
-    c.unsupported(span, fmt::format("`{}`", name));
   } else {
     c.diags.error("V8", span, "there is no `{}`", name)
         .suggest(name,
@@ -75,10 +75,26 @@ bool ExprChecker::allow_impure(Span span) {
 }
 
 void ExprChecker::use_subject(Span span) {
-  if (!awaits_subject) return;
+  test.has_used_subject = true;
+  if (!test.awaits_subject) return;
   c_.diags.error("T50", span, "this uses the subject before its init call has succeeded")
       .help("move it below the call of the init route");
-  awaits_subject = false;
+  test.awaits_subject = false;
+}
+
+const Namespace* ExprChecker::space_named(std::string_view name) const {
+  if (const auto* const library = find_in(c_.libraries, name)) return *library;
+  const ir::EntityId* const entity = find_in(c_.entities, name);
+  return entity == nullptr ? nullptr : &c_.namespaces[*entity];
+}
+
+const Namespace* ExprChecker::named_space(const ast::Expr* expr) {
+  const auto* const path = std::get_if<ast::Path>(&expr->node);
+  if (path == nullptr || path->names.size() != 1) return nullptr;
+  const std::string_view name = path->names[0].text;
+  const bool is_value = variables_.find(name) != nullptr || home_.members.contains(name) ||
+                        home_.constants.contains(name);
+  return is_value ? nullptr : space_named(name);
 }
 
 ExprId ExprChecker::on(const ast::Path& e, Span span) {
@@ -94,18 +110,32 @@ ExprId ExprChecker::on(const ast::Path& e, Span span) {
   return type_constant(first, e.names[1], span);
 }
 
-ExprId ExprChecker::simple_name(ast::Name name) {
-  const bool means_member = member_at == name.span;
-  Variable* const variable = means_member ? nullptr : variables_.find(name.text);
-  const Namespace& names = c_.names_of(entity_);
-  const ir::MemberId* const member = find_in(names.members, name.text);
-  const ir::ConstantId* const constant = find_in(names.constants, name.text);
-  if (name.text == "result" && expected_call != nullptr && !means_member) {
-    if (variable == nullptr && member == nullptr && constant == nullptr)
-      return returned(name.span, "T38");
-    c_.diags.error("T38", name.span, "`result` names both the call's result and a value of yours")
-        .help("rename yours");
+ExprId ExprChecker::member_read(ir::MemberId member, Span span) {
+  if (!allow_impure(span)) return c_.invalid();
+  if (place_ != Place::test) return ir_.add(ir::MemberRef{member}, {}, ir_[member].type, span);
+  if (!test.subject) {
+    c_.diags.error("I11", span, "`{}` needs the name of its instance", ir_[member].name)
+        .help(fmt::format("write `instance.{}`", ir_[member].name));
     return c_.invalid();
+  }
+  use_subject(span);
+  return ir_.add(ir::MemberRef{member}, {*test.subject}, ir_[member].type, span);
+}
+
+ExprId ExprChecker::constant_read(ir::ConstantId id, Span span) {
+  c_.constants[id].is_used = true;
+  if (!check_constant(c_, id, span)) return c_.invalid();
+  return ir_.add(ir::ConstantRef{id}, {}, ir_[id].type, span);
+}
+
+ExprId ExprChecker::simple_name(ast::Name name) {
+  const bool means_member = test.member_at == name.span;
+  Variable* const variable = means_member ? nullptr : variables_.find(name.text);
+  const ir::MemberId* const member = find_in(home_.members, name.text);
+  const ir::ConstantId* const constant = find_in(home_.constants, name.text);
+  if (test.name && !means_member) {
+    const bool is_taken = variable != nullptr || member != nullptr || constant != nullptr;
+    if (const std::optional<ExprId> answered = test.name(name, is_taken)) return *answered;
   }
   if (variable != nullptr) {
     variable->is_read = true;
@@ -116,27 +146,34 @@ ExprId ExprChecker::simple_name(ast::Name name) {
     const ir::Expr& value = ir_[variable->value];
     return ir_.add(value.node, value.operands, value.type, name.span);
   }
-  if (member != nullptr) {
-    if (!allow_impure(name.span)) return c_.invalid();
-    use_subject(name.span);
-    return ir_.add(ir::MemberRef{*member}, {}, ir_[*member].type, name.span);
+  if (member != nullptr) return member_read(*member, name.span);
+  if (constant != nullptr) return constant_read(*constant, name.span);
+  if (place_ != Place::test) return unknown_name(name);
+  // A test also sees a constant of another entity, if only one has it.
+  std::vector<ir::ConstantId> others;
+  for (const auto& [other, entity] : c_.entities) {
+    const Namespace& names = c_.namespaces[entity];
+    if (const auto* const found = find_in(names.constants, name.text)) others.push_back(*found);
+    const ir::MemberId* const elsewhere = find_in(names.members, name.text);
+    if (elsewhere != nullptr && !test.subject) return member_read(*elsewhere, name.span);
   }
-  if (constant == nullptr) return unknown_name(name);
-  c_.constants[*constant].is_used = true;
-  if (!check_constant(c_, *constant, name.span)) return c_.invalid();
-  return ir_.add(ir::ConstantRef{*constant}, {}, ir_[*constant].type, name.span);
+  return others.size() == 1 ? constant_read(others[0], name.span) : unknown_name(name);
 }
 
 ExprId ExprChecker::unknown_name(ast::Name name) {
-  if (c_.refused.contains(name.text)) return c_.invalid();
+  if (captures && captures->names->contains(name.text)) {
+    c_.diags.error(captures->code, name.span, "no earlier phase binds the `var` `{}`", name.text)
+        .help("capture it in one phase, outside any `if`, and read it in a later one");
+    return c_.invalid();
+  }
   if (variables_.has_ended(name.text)) {
     c_.diags.error("V44", name.span, "`{}` is bound only inside an earlier branch or block",
                    name.text);
     return c_.invalid();
   }
   std::vector<std::string_view> known = variables_.names();
-  append(known, names_in(c_.names_of(entity_).members));
-  append(known, names_in(c_.names_of(entity_).constants));
+  append(known, names_in(home_.members));
+  append(known, names_in(home_.constants));
   Diagnostic& error =
       c_.diags.error("V8", name.span, "there is nothing named `{}` here", name.text);
   if (place_ == Place::transform) {
@@ -146,36 +183,44 @@ ExprId ExprChecker::unknown_name(ast::Name name) {
   return c_.invalid();
 }
 
-ExprId ExprChecker::returned(Span span, Code if_missing) {
-  expected_call->result_is_read = true;
-  if (expected_call->result) return ir_.read(*expected_call->result, span);
-  if (!expected_call->is_unknown) {
-    c_.diags.error(if_missing, span, "`{}` has no result", expected_call->route);
+ExprId ExprChecker::inner_constant(const Namespace& names, ast::Name space, ast::Name item,
+                                   Span span) {
+  if (const auto* const constant = find_in(names.constants, item.text)) {
+    return constant_read(*constant, span);
   }
+  c_.diags.error("V8", item.span, "`{}` has no constant `{}`", space.text, item.text)
+      .suggest(item.text, names_in(names.constants));
+  return c_.invalid();
+}
+
+ExprId ExprChecker::trace_accessor(ast::Name accessor, const ast::Exprs* given, Span span) {
+  if (test.trace) return test.trace(accessor, given, span);
+  c_.diags.error("I16", span, "`trace::` exists only in an invariant's `assume` and `check`");
   return c_.invalid();
 }
 
 ExprId ExprChecker::type_constant(ast::Name type, ast::Name item, Span span) {
-  const std::optional<TypeId> found = find_type(c_, type, entity_);
-  if (found == ir::kInvalid) return c_.invalid();
+  const std::optional<TypeId> found = find_type(c_, type, home_);
   if (!found) {
+    if (const Namespace* const names = space_named(type.text))
+      return inner_constant(*names, type, item, span);
+    if (type.text == "trace") return trace_accessor(item, nullptr, span);
     std::vector<std::string_view> known = names_in(c_.top.types);
-    append(known, names_in(c_.names_of(entity_).types));
+    append(known, names_in(home_.types));
+    append(known, names_in(c_.libraries));
     append(known, std::array{"msg", "sys"});
     c_.diags.error("V8", type.span, "there is no type or namespace `{}`", type.text)
         .suggest(type.text, known);
     return c_.invalid();
   }
-  const ir::Type& info = ir_[*found];
-  std::vector<std::string_view> known;
+  if (const std::optional<ExprId> built = variant(*found, item, nullptr, span)) return *built;
+  const ir::Type& info = ir_[ir_.unboxed(*found)];
+  std::vector<std::string_view> known =
+      map_each(info.variants, [](const ir::Variant& each) { return std::string_view{each.name}; });
   if (info.kind == ir::TypeKind::integer) {
     known = {"MIN", "MAX"};
     if (item.text == "MIN") return ir_.literal(*found, info.number.min(), span);
     if (item.text == "MAX") return ir_.literal(*found, info.number.max(), span);
-  } else if (info.kind == ir::TypeKind::enumeration) {
-    append(known, ir_[info.enumeration].variants);
-    const auto variant = std::ranges::find(known, item.text);
-    if (variant != known.end()) return ir_.literal(*found, variant - known.begin(), span);
   }
   c_.diags.error("V8", item.span, "`{}` has no `{}`", type.text, item.text)
       .suggest(item.text, known);
@@ -191,13 +236,13 @@ ExprId ExprChecker::context_field(std::string_view space, ast::Name field, Span 
     return c_.invalid();
   }
   if (!allow_impure(span)) return c_.invalid();
-  if (is_direction) return ir_.literal(ir::kBool, name == "msg::ext" ? 1 : 0, span);
+  if (is_direction) return ir_.truth(name == "msg::ext", span);
   if (name == "sys::balance") {
     return ir_.primitive(ir::Op::balance, {ir_.context(known->field, known->type, span)}, span);
   }
-  if (name != "sys::address" || !entity_) return ir_.context(known->field, known->type, span);
+  if (name != "sys::address" || !home_.entity) return ir_.context(known->field, known->type, span);
   if (place_ == Place::test) return ir_.literal(ir::kAddress, ir::kTester, span);
-  return ir_.context(known->field, ir_.types.address_of(*entity_), span);
+  return ir_.context(known->field, ir_.types.address_of(*home_.entity), span);
 }
 
 ExprId ExprChecker::on(const ast::NextValue& e, Span span) {
@@ -206,7 +251,7 @@ ExprId ExprChecker::on(const ast::NextValue& e, Span span) {
         .help(fmt::format("in an action, `{}` already has its new value", e.member.text));
     return c_.invalid();
   }
-  const Table<ir::MemberId>& members = c_.names_of(entity_).members;
+  const Table<ir::MemberId>& members = home_.members;
   if (const auto* const member = find_in(members, e.member.text)) return next_value(*member, span);
   c_.diags.error("V3", span, "there is no member `{}`", e.member.text)
       .suggest(e.member.text, names_in(members));

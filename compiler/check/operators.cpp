@@ -16,13 +16,19 @@ Op core_op(ast::BinaryOp op) {
   return static_cast<Op>(op);
 }
 
-bool is_integer(TypeKind kind) {
-  return kind == TypeKind::integer || kind == TypeKind::untyped_integer;
+bool takes(Op op, TypeKind kind) {
+  const bool is_bitwise = op == Op::bit_and || op == Op::bit_or || op == Op::bit_xor;
+  return kind == TypeKind::integer || kind == TypeKind::untyped_integer ||
+         kind == TypeKind::unknown || (is_bitwise && kind == TypeKind::fixed_bytes);
 }
 
 ExprId wrong_operand(Context& c, Op op, TypeId type, Span span) {
+  const bool is_option = c.ir[type].kind == TypeKind::option && !ir::is_comparison(op);
   Diagnostic& error =
-      c.diags.error("V76", span, "`{}` does not apply to {}", ir::spelling(op), c.describe(type));
+      c.diags.error(is_option ? Code{"V65"} : Code{"V76"}, span, "`{}` does not apply to {}",
+                    ir::spelling(op), c.describe(type));
+  if (is_option) error.help("take its payload with `match`, `unwrap_or` or `unwrap`");
+  if (type == ir::kString && op == Op::add) error.help("join texts with `std::str::format`");
   if (type == ir::kBool && (op == Op::bit_and || op == Op::bit_or)) {
     error.help("comparisons bind tighter than `&` and `|`; use parentheses, or `&&` and `||`");
   }
@@ -82,8 +88,7 @@ ExprId shift(Context& c, Op op, ExprId value, ExprId count, Span span) {
 ExprId arithmetic(Context& c, Op op, ir::Exprs operands, Span op_span, Span span) {
   for (const ExprId operand : operands) {
     if (c.is_invalid(operand)) return operand;
-    if (!is_integer(c.kind_of(operand)))
-      return wrong_operand(c, op, c.ir.type_of(operand), op_span);
+    if (!takes(op, c.kind_of(operand))) return wrong_operand(c, op, c.ir.type_of(operand), op_span);
   }
   if (const auto folded = fold(c, op, operands[0], operands[1], span)) return *folded;
   if (op == Op::shift_left || op == Op::shift_right)
@@ -93,19 +98,28 @@ ExprId arithmetic(Context& c, Op op, ir::Exprs operands, Span op_span, Span span
 }
 
 ExprId comparison(Context& c, Op op, ir::Exprs operands, Span op_span, Span span) {
-  TypeId type = unify(c, operands, op_span);
-  if (type == ir::kUntyped) {
-    // Both sides take one default, so that a negative constant on either makes them signed.
-    const ExprId both = with_default_type(c, c.ir.primitive(Op::bit_or, operands, span));
-    type = c.ir.type_of(both);
-    operands = c.ir[both].operands;
-  }
+  const TypeId type = unify_fully(c, operands, op_span);
   if (type == ir::kInvalid) return c.invalid();
   const bool is_ordering = op != Op::equal && op != Op::unequal;
-  if (c.ir.is_map(type) || type == ir::kUntypedMap || (is_ordering && type == ir::kBool)) {
+  if (c.ir[type].holds_map || (is_ordering && (!c.ir[type].is_word() || type == ir::kBool))) {
     return wrong_operand(c, op, type, op_span);
   }
   return c.ir.primitive(op, std::move(operands), span);
+}
+
+/// A comparison with a variant that has no payload needs only the other side's tag.
+ExprId as_variant_test(ir::Module& ir, ExprId id) {
+  const ir::Expr& test = ir[id];
+  if (!test.is_comparison() || !ir[ir.type_of(test.operands[0])].has_tag()) return id;
+  const ir::Expr& known = ir[test.operands[1]];
+  const auto* const built = known.as<ir::Construct>();
+  const std::size_t variant = built == nullptr ? 0 : built->variant;
+  if ((built == nullptr && !known.is_zero()) || !ir[known.type].payload(variant).empty()) return id;
+  Bindings bindings;
+  const ExprId tested = without_lets(ir, test.operands[0], bindings);
+  const ExprId has = has_variant(ir, tested, variant, test.span);
+  return ir.let(bindings,
+                test.is(Op::equal) ? has : ir.primitive(Op::logical_not, {has}, test.span));
 }
 
 bool is_empty_text(const ast::Expr* expr) {
@@ -135,15 +149,16 @@ ExprId ExprChecker::on(const ast::Binary& e, Span span) {
   }
   if (!ir::is_comparison(op))
     return arithmetic(c_, op, {infer(e.left), infer(e.right)}, e.op_span, span);
-  if (!is_empty_text(e.left) && !is_empty_text(e.right)) {
-    return comparison(c_, op, {infer(e.left), infer(e.right)}, e.op_span, span);
+  const ir::Exprs sides{infer(e.left), infer(e.right)};
+  if ((is_empty_text(e.left) && c_.kind_of(sides[1]) == TypeKind::address) ||
+      (is_empty_text(e.right) && c_.kind_of(sides[0]) == TypeKind::address)) {
+    c_.diags.error("V20", span, "an address cannot be compared with text")
+        .help("the zero address is `0`");
+    return c_.invalid();
   }
-  const ExprId other = infer(is_empty_text(e.left) ? e.right : e.left);
-  if (c_.is_invalid(other)) return other;
-  if (c_.kind_of(other) != TypeKind::address) return refuse(span, "strings and bytes");
-  c_.diags.error("V20", span, "an address cannot be compared with text")
-      .help("the zero address is `0`");
-  return c_.invalid();
+  const ExprId compared = comparison(c_, op, sides, e.op_span, span);
+  // A test that fails shows both sides.
+  return place_ == Place::test ? compared : as_variant_test(ir_, compared);
 }
 
 }  // namespace cambrian::check

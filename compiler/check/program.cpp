@@ -17,6 +17,34 @@ void override_with(std::vector<Setting<Key>>& settings, const std::vector<Settin
 
 }  // namespace
 
+bool constructs_subject(const Property& property) {
+  return std::ranges::any_of(property.steps, [&](const Step& step) {
+    const auto* const call = step.as<Call>();
+    const auto* const deploy = step.as<Deploy>();
+    return (call != nullptr && !call->route) ||
+           (deploy != nullptr && deploy->instance == property.subject);
+  });
+}
+
+bool has_inputs(const ir::Module& ir, const Property& property, const Start& instance) {
+  const Start start = merge(ir, property.header.subject, property.start, instance);
+  const auto is_star = [](const auto& setting) { return !setting.value; };
+  return !property.parameters.empty() || std::ranges::any_of(start.pins, is_star) ||
+         std::ranges::any_of(start.context, is_star);
+}
+
+ir::Local starred_local(ContextKey key) {
+  switch (key) {
+    case ContextKey::sender: return {.name = "sender", .type = ir::kAddress};
+    case ContextKey::value: return {.name = "value", .type = ir::kU128};
+    case ContextKey::timestamp: return {.name = "timestamp", .type = ir::kU64};
+    case ContextKey::block_number: return {.name = "blockNumber", .type = ir::kU64};
+    case ContextKey::chain_id: return {.name = "chainId", .type = ir::kU64};
+    case ContextKey::balance: break;
+  }
+  return {.name = "balance", .type = ir::kU128};
+}
+
 Start merge(const ir::Module& ir, ir::EntityId subject, const Start& property,
             const Start& instance) {
   Start merged{.pins = property.pins, .context = property.context};

@@ -57,23 +57,21 @@ struct SetContext {
 };
 
 struct Call {
-  std::optional<ir::RouteId> route;  ///< Empty for a call of the init route.
+  ir::EntityId entity{};
+  std::optional<ir::RouteId> route;  ///< Empty for a call of the subject's init route.
+  ir::ExprId destination{};
   ir::Exprs arguments;
-  std::optional<ir::LocalId> result;
-  bool may_revert = false;
+  std::optional<ir::LocalId> result;  ///< For the init call that constructs it: the subject.
+  ir::Call::OnRevert on_revert = ir::Call::OnRevert::fail;
+  std::optional<ir::LocalId> reverted;
 };
 
-/// Its expressions may read the current sender and value, which lowering replaces.
-struct Step {
-  /// An Emit is an `expect emit`.
-  std::variant<ir::Bind, ir::Assume, SetContext, Call, ir::Expect, ir::ExpectRevert, ir::Emit> node;
-  Span span;
-  bool is_input_only = false;  ///< Of a Bind or an Assume.
-
-  template <class Node>
-  [[nodiscard]] const Node* as() const {
-    return std::get_if<Node>(&node);
-  }
+/// A `deploy` step, or the construction of an invariant's instance.
+struct Deploy {
+  ir::EntityId entity{};
+  ir::LocalId instance{};
+  ir::Exprs arguments;  ///< Those of the init route.
+  std::vector<Setting<ir::MemberId>> pins;
 };
 
 /// The ends may have any integer or address type, and compare as exact integers.
@@ -83,29 +81,71 @@ struct Range {
   ir::ExprId high{};
   bool includes_high = false;
   bool is_outside_type = false;  ///< A constant end leaves no value of the parameter's type.
+  bool is_list = false;          ///< There are no ends: `low` is a `Vec` to pick from.
+  bool is_filter = false;        ///< The parameter has its value already, and must lie in here.
   Span span;
 };
+
+/// Its expressions may read the current sender, value and subject, which lowering replaces.
+struct Step {
+  /// An Emit is an `expect emit`. The operands of the expectations may still fail.
+  std::variant<ir::Draw, Range, ir::Bind, ir::Assume, ir::Skip, ir::Assign, SetContext, Deploy,
+               ir::Pin, Call, ir::Expect, ir::ExpectRevert, ir::Emit, ir::ExpectEffects>
+      node;
+  Span span;
+  bool is_input_only = false;  ///< Of a Bind or an Assume.
+
+  template <class Node>
+  [[nodiscard]] const Node* as() const {
+    return std::get_if<Node>(&node);
+  }
+};
+using Steps = std::vector<Step>;
 
 struct Instance {
   ir::Test header;  ///< All but its inputs and steps.
   Start start;
   std::vector<ir::Bind> bindings;  ///< Of a `test`.
   std::vector<Range> ranges;       ///< Of a `fuzz`, in written order.
+  Steps steps;                     ///< Of a linked declaration. They come before the property's.
 };
 
 /// A property, or a top-level test with its one instance.
 struct Property {
   ir::Theorem header;  ///< All but its inputs and steps.
   std::vector<ir::LocalId> parameters;
+  /// The instance that takes the header's pins. If no step constructs it, it comes before them all.
+  ir::LocalId subject{};
   Start start;
-  std::vector<Step> steps;
+  Steps steps;
   std::vector<Instance> instances;
 };
+
+struct Action {
+  ir::Action header;  ///< All but its steps.
+  Steps steps;
+};
+
+struct Invariant {
+  ir::Test header;  ///< All but its steps, actions and checks.
+  Steps setup;
+  std::vector<Action> actions;
+  Steps checks;
+};
+
+/// Whether one of its steps constructs the subject.
+bool constructs_subject(const Property& property);
+/// Whether an instance with this start has anything to draw.
+bool has_inputs(const ir::Module& ir, const Property& property, const Start& instance);
+
+/// How a `*` entry of `ctx` is drawn.
+ir::Local starred_local(ContextKey key);
 
 struct Program {
   ir::Module module;  ///< Without route bodies, tests and theorems.
   std::vector<Route> routes;
-  std::vector<Property> properties;
+  /// In the order of the source.
+  std::vector<std::variant<Property, Invariant>> claims;
 };
 
 /// The entries of `instance` over those of `property`, with a bare `*` spelt out.

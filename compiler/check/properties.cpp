@@ -1,17 +1,15 @@
-#include "check/attributes.h"
 #include "check/property_parts.h"
-#include "ir/walk.h"
 #include "support/text.h"
 
 namespace cambrian::check {
 namespace {
 
-void declare_inputs(PropertyContext& p) {
-  p.property.parameters = declare_parameters(p.c, p.syntax.parameters, p.subject);
-  p.checker.declare(p.syntax.parameters, p.property.parameters);
-  p.input_only.insert(p.property.parameters.begin(), p.property.parameters.end());
-  for (const ast::TypedName& parameter : p.syntax.parameters) {
-    if (!p.c.namespaces[p.subject].members.contains(parameter.name.text)) continue;
+void declare_inputs(TestContext& p, const ast::Property& syntax) {
+  p.parameters = declare_parameters(p.c, syntax.parameters, p.checker.home());
+  p.checker.declare(syntax.parameters, p.parameters);
+  p.input_only.insert(p.parameters.begin(), p.parameters.end());
+  for (const ast::TypedName& parameter : syntax.parameters) {
+    if (!p.checker.home().members.contains(parameter.name.text)) continue;
     p.c.diags
         .error("T10", parameter.name.span, "the parameter `{}` has the name of a member",
                parameter.name.text)
@@ -20,98 +18,72 @@ void declare_inputs(PropertyContext& p) {
   }
 }
 
-checked::Instance implied_instance(const PropertyContext& p) {
-  const checked::Start start = checked::merge(p.c.ir, p.subject, p.property.start, {});
-  const auto is_star = [](const auto& setting) { return !setting.value; };
-  checked::Instance instance{.header = {ir::Case{p.property.header}}};
-  instance.header.is_fuzz = !p.property.parameters.empty() ||
-                            std::ranges::any_of(start.pins, is_star) ||
-                            std::ranges::any_of(start.context, is_star);
-  return instance;
-}
-
-/// One warning for each place that makes a `fuzz` instance draw a map.
-void warn_of_approximations(PropertyContext& p) {
-  struct Use {
-    Span span;
-    std::vector<std::string> names;
-  };
-  Map<std::uint32_t, Use> uses;
-  const auto note = [&](const std::string& name, TypeId type, Span span) {
-    if (!p.c.ir.is_map(type)) return;
-    Use& use = uses.try_emplace(span.begin, Use{.span = span}).first->second;
-    const std::string quoted = fmt::format("`{}`", name);
-    if (!contains(use.names, quoted)) use.names.push_back(quoted);
-  };
-  for (const checked::Instance& instance : p.property.instances) {
+void warn_of_approximations(Context& c, const ast::Property& syntax,
+                            const checked::Property& property) {
+  Approximations approximations(c);
+  for (const checked::Instance& instance : property.instances) {
     if (!instance.header.is_fuzz) continue;
-    for (std::size_t i = 0; i < p.property.parameters.size(); ++i) {
-      const ir::Local& parameter = p.c.ir[p.property.parameters[i]];
-      note(parameter.name, parameter.type, p.syntax.parameters[i].name.span);
+    for (std::size_t i = 0; i < property.parameters.size(); ++i) {
+      const ir::LocalId id = property.parameters[i];
+      if (std::ranges::find(instance.ranges, id, &checked::Range::parameter) !=
+          instance.ranges.end())
+        continue;
+      approximations.note(c.ir[id].name, c.ir[id].type, syntax.parameters[i].name.span);
     }
     for (const auto& pin :
-         checked::merge(p.c.ir, p.subject, p.property.start, instance.start).pins) {
-      if (!pin.value) note(pin.name, p.c.ir[pin.key].type, pin.span);
+         checked::merge(c.ir, property.header.subject, property.start, instance.start).pins) {
+      if (!pin.value) approximations.note(pin.name, c.ir[pin.key].type, pin.span);
     }
   }
-  for (const auto& [offset, use] : uses) {
-    p.c.diags.warning("W7", use.span,
-                      "Foundry cannot draw maps, so it tries only small ones for {}",
-                      join(use.names));
-  }
+  approximations.report();
 }
 
 }  // namespace
 
-bool PropertyContext::is_input_only(ExprId id) const {
-  return !c.ir[id].facts.has(ir::Facts::kReadsWorld) &&
-         std::ranges::all_of(ir::free_locals(c.ir, id),
-                             [&](ir::LocalId local) { return input_only.contains(local); });
+void Approximations::note(const std::string& name, TypeId type, Span span) {
+  const ir::Type& info = c_.ir[type];
+  if (!c_.options.targets_foundry || info.is_word() || info.is_text() || type == ir::kInvalid)
+    return;
+  Use& use = uses_.try_emplace(span.begin, Use{.span = span}).first->second;
+  const std::string quoted = fmt::format("`{}`", name);
+  if (!contains(use.names, quoted)) use.names.push_back(quoted);
 }
 
-const ir::MemberId* PropertyContext::find_member(ast::Name name, Code code) {
-  const Table<ir::MemberId>& members = c.namespaces[subject].members;
-  const ir::MemberId* const found = find_in(members, name.text);
-  if (found == nullptr) {
-    c.diags.error(code, name.span, "`{}` has no member `{}`", c.ir[subject].name, name.text)
-        .suggest(name.text, names_in(members));
+void Approximations::report() {
+  for (const auto& [offset, use] : uses_) {
+    c_.diags.warning("W7", use.span, "Foundry builds {} from simpler draws, of limited size",
+                     join(use.names));
   }
-  return found;
 }
 
-void check_property(Context& c, const ast::Property& syntax) {
-  const Attributes attributes(c, syntax.attributes, {"tag", "instantiates"});
-  if (const ast::Attribute* const link = attributes.find("instantiates")) {
-    c.unsupported(link->span, "`instantiates`");
-    return;
-  }
-  const ir::EntityId* const subject = find_in(c.entities, syntax.entity.text);
-  if (subject == nullptr) {
-    c.diags.error("T1", syntax.entity.span, "there is no entity `{}`", syntax.entity.text)
-        .suggest(syntax.entity.text, names_in(c.entities));
-    return;
-  }
-  checked::Property& property = c.program.properties.emplace_back();
+void check_property(Context& c, const ast::Property& syntax, ir::EntityId subject,
+                    const std::optional<std::string>& tag, const std::vector<Link>& links) {
+  checked::Property property;
   property.header = {{.title = std::string{syntax.title.text},
-                      .tag = attributes.text("tag").value_or(""),
+                      .tag = tag.value_or(""),
                       .span = syntax.span,
-                      .subject = *subject,
+                      .subject = subject,
                       .skips_from = syntax.skips_from},
                      !syntax.is_test};
-  PropertyContext p{.c = c,
-                    .syntax = syntax,
-                    .subject = *subject,
-                    .property = property,
-                    .checker = ExprChecker(c, Place::test, *subject)};
-  declare_inputs(p);
+  TestContext p(c, subject, syntax.is_test);
+  property.subject = p.new_instance(uncapitalized(c.ir[subject].name), subject);
+  p.checker.test.subject = c.ir.read(property.subject);
+  declare_inputs(p, syntax);
+  property.parameters = p.parameters;
   // The body comes first, because a pin may read its `let`s.
-  check_steps(p);
+  check_steps(p, syntax, property);
   property.start = check_start(p, syntax.start);
+  std::vector<checked::Instance>& instances = property.instances;
   for (const ast::Instance& instance : syntax.instances) {
-    property.instances.push_back(check_instance(p, instance, property.instances.size() + 1));
+    instances.push_back(check_instance(p, property, instance, instances.size() + 1));
   }
-  if (property.instances.empty()) property.instances.push_back(implied_instance(p));
-  if (c.options.targets_foundry) warn_of_approximations(p);
+  for (const Link& link : links) instances.push_back(check_linked(p, property, link));
+  if (instances.empty()) {
+    instances.push_back(
+        {.header = {ir::Case{property.header}, checked::has_inputs(c.ir, property, {})}});
+  }
+  warn_of_approximations(c, syntax, property);
+  c.program.claims.emplace_back(std::move(property));
 }
 
 }  // namespace cambrian::check

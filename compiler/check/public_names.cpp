@@ -1,6 +1,7 @@
 #include "ir/public_names.h"
 
 #include "check/context.h"
+#include "ir/abi.h"
 
 namespace cambrian::check {
 namespace {
@@ -16,7 +17,8 @@ class PublicScope {
 
   void add(std::string_view name, Span span, std::string_view kind) {
     const std::string text = ir::public_name(name);
-    const auto [entry, is_new] = holders_.try_emplace(text, Holder{.kind = kind, .name = name});
+    const auto [entry, is_new] =
+        holders_.try_emplace(text, Holder{.kind = kind, .name = std::string{name}});
     if (is_new) return;
     const Holder& other = entry->second;
     c_.diags
@@ -29,11 +31,15 @@ class PublicScope {
     add(declared.name, declared.span, kind);
   }
 
-  void add_enum(const ir::Enum& declared) {
-    add(declared, "enum");
+  void add_data(const ir::Data& declared) {
+    const ir::Type& type = c_.ir[declared.type];
+    add(declared, type.variants.empty() ? "record" : "enum");
+    if (type.has_tag()) add(declared.name + "_Tag", declared.span, "enum's tag");
     PublicScope variants(c_);
-    for (const std::string& variant : declared.variants)
-      variants.add(variant, declared.span, "variant");
+    for (const ir::Variant& variant : type.variants)
+      variants.add(variant.name, declared.span, "variant");
+    PublicScope fields(c_);
+    for (const ir::Field& field : type.fields) fields.add(field.name, declared.span, "field");
   }
 
   void add_signal(const ir::Signal& declared) {
@@ -43,7 +49,7 @@ class PublicScope {
  private:
   struct Holder {
     std::string_view kind;
-    std::string_view name;
+    std::string name;
   };
 
   Context& c_;
@@ -65,23 +71,31 @@ void check_entity(Context& c, const ir::Entity& entity) {
   scope.reserve("_factory", "getter of the factory");
   if (entity.init && !c.ir[*entity.init].parameters.empty())
     scope.reserve("initialize", "init route");
-  for (const ir::EnumId id : entity.enums) scope.add_enum(c.ir[id]);
+  for (const ir::DataId id : entity.data) scope.add_data(c.ir[id]);
   for (const ir::SignalId id : entity.signals) scope.add_signal(c.ir[id]);
   for (const ir::ConstantId id : entity.constants) scope.add(c.ir[id], "constant");
   for (const ir::MemberId id : entity.members) scope.add(c.ir[id], "member");
   for (const ir::RouteId id : entity.routes) scope.add(c.ir[id], "route");
+  Map<std::string, ir::RouteId> by_selector;
+  for (const ir::RouteId id : entity.routes) {
+    const ir::Route& other =
+        c.ir[by_selector.try_emplace(ir::selector(ir::signature(c.ir, id)), id).first->second];
+    if (ir::public_name(other.name) == ir::public_name(c.ir[id].name)) continue;
+    c.diags.error("V80", c.ir[id].span, "this route has the same selector as `{}`", other.name)
+        .help("rename it");
+  }
 }
 
 }  // namespace
 
 void check_public_names(Context& c) {
   PublicScope top = scope_with_builtins(c);
-  for (const ir::EntityId id : c.ir.entities.ids()) {
+  for (const auto& [name, id] : c.entities) {
     top.add(c.ir[id], "entity");
     check_entity(c, c.ir[id]);
   }
-  for (const ir::EnumId id : c.ir.enums.ids()) {
-    if (!c.ir[id].owner) top.add_enum(c.ir[id]);
+  for (const ir::DataId id : c.ir.data.ids()) {
+    if (!c.ir[id].owner) top.add_data(c.ir[id]);
   }
   for (const ir::SignalId id : c.ir.signals.ids()) {
     if (!c.ir[id].owner) top.add_signal(c.ir[id]);

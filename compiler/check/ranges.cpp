@@ -1,3 +1,4 @@
+#include "check/iteration.h"
 #include "check/property_parts.h"
 #include "ir/evaluate.h"
 #include "ir/walk.h"
@@ -14,9 +15,27 @@ struct End {
 
 bool is_ordered(TypeKind kind) { return kind == TypeKind::integer || kind == TypeKind::address; }
 
+/// Whether the value is known when a `fuzz` instance draws. Any is when an action does.
+bool is_available(TestContext& p, ExprId value, Span span, const Set<ir::LocalId>* later) {
+  Context& c = p.c;
+  if (later == nullptr) return true;
+  for (const ir::LocalId local : ir::free_locals(c.ir, value)) {
+    const bool is_parameter = contains(p.parameters, local);
+    if ((is_parameter && !later->contains(local)) || c.ir[local].is_instance) continue;
+    c.diags
+        .error("T52", span, "`{}` has no value yet when this range is computed", c.ir[local].name)
+        .help(is_parameter ? "a range may read unlisted parameters and those listed before it"
+                           : "a range cannot read a `let`; repeat its expression");
+    return false;
+  }
+  if (p.is_input_only(value)) return true;
+  c.diags.error("T52", span, "a range cannot read state or context").help("use `assume`");
+  return false;
+}
+
 /// Empty after an error.
-std::optional<End> check_end(PropertyContext& p, const ast::Expr* syntax,
-                             const Set<ir::LocalId>& later) {
+std::optional<End> check_end(TestContext& p, const ast::Expr* syntax,
+                             const Set<ir::LocalId>* later) {
   Context& c = p.c;
   const ExprId value = p.checker.infer(syntax);
   if (c.is_invalid(value)) return std::nullopt;
@@ -25,20 +44,7 @@ std::optional<End> check_end(PropertyContext& p, const ast::Expr* syntax,
                   c.describe(c.ir.type_of(value)));
     return std::nullopt;
   }
-  for (const ir::LocalId local : ir::free_locals(c.ir, value)) {
-    const bool is_parameter = contains(p.property.parameters, local);
-    if (is_parameter && !later.contains(local)) continue;
-    c.diags
-        .error("T52", syntax->span, "`{}` has no value yet when this range is computed",
-               c.ir[local].name)
-        .help(is_parameter ? "a range may read unlisted parameters and those listed before it"
-                           : "a range cannot read a `let`; repeat its expression");
-    return std::nullopt;
-  }
-  if (!p.is_input_only(value)) {
-    c.diags.error("T52", syntax->span, "a range cannot read state or context").help("use `assume`");
-    return std::nullopt;
-  }
+  if (!is_available(p, value, syntax->span, later)) return std::nullopt;
   End end{.value = value, .constant = integer_constant(c, value)};
   if (!end.constant && c.ir.type_of(value) != ir::kUntyped) {
     if (const auto known = ir::evaluate(c.ir, value).value) {
@@ -56,17 +62,39 @@ ExprId typed_end(Context& c, const End& end, const End& other) {
   return unify(c, both, c.ir[end.value].span) == ir::kInvalid ? c.invalid() : both[0];
 }
 
+std::optional<checked::Range> check_choices(TestContext& p, ir::LocalId parameter,
+                                            const ast::Interval& interval,
+                                            const Set<ir::LocalId>* later) {
+  Context& c = p.c;
+  const ExprId list =
+      check_list(p.checker, interval.low, {.type = c.ir[parameter].type, .code = "T53"});
+  if (c.is_invalid(list) || !is_available(p, list, interval.span, later)) return std::nullopt;
+  if (c.ir[list].is_zero()) {
+    c.diags.error("T31", interval.span, "this list is empty").help("give it at least one element");
+  } else if (c.type_of(list).holds_map) {
+    c.diags.error("T52", interval.span, "a list to pick from cannot hold maps")
+        .help("pick a key, and look the map up");
+  } else {
+    return checked::Range{
+        .parameter = parameter, .low = list, .high = list, .is_list = true, .span = interval.span};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
-std::optional<checked::Range> check_range(PropertyContext& p, ir::LocalId parameter,
+std::optional<checked::Range> check_range(TestContext& p, ir::LocalId parameter,
                                           const ast::Interval& interval,
-                                          const Set<ir::LocalId>& later) {
+                                          const Set<ir::LocalId>* later) {
   Context& c = p.c;
   const TypeId type = c.ir[parameter].type;
   if (type == ir::kInvalid) return std::nullopt;
+  if (interval.high == nullptr) return check_choices(p, parameter, interval, later);
   if (!is_ordered(c.ir[type].kind)) {
-    c.diags.error("T52", interval.span, "`{}` is {}, and only integers and addresses take a range",
-                  c.ir[parameter].name, c.describe(type));
+    c.diags
+        .error("T52", interval.span, "`{}` is {}, and only integers and addresses take a range",
+               c.ir[parameter].name, c.describe(type))
+        .help("pick from a list: `in array(...)`");
     return std::nullopt;
   }
   const std::optional<End> low = check_end(p, interval.low, later);

@@ -1,29 +1,43 @@
 #include "check/attributes.h"
 #include "check/route_parts.h"
 #include "ir/walk.h"
+#include "support/text.h"
 
 namespace cambrian::check {
 namespace {
 
 using ast::RouteKind;
+using Role = ir::Route::Role;
 
 class RouteChecker {
  public:
-  RouteChecker(Context& c, ir::EntityId entity, ir::RouteId id)
+  RouteChecker(Context& c, ir::RouteId id)
       : c_(c),
-        syntax_(*c.routes[id]),
+        info_(c.routes[id]),
+        syntax_(*info_.syntax),
         route_(c.ir.routes[id]),
-        is_init_(c.ir[entity].init == id),
+        is_init_(route_.role == Role::init),
+        r_{.c = c,
+           .id = id,
+           .syntax = syntax_,
+           .checker =
+               ExprChecker(c, syntax_.kind == RouteKind::pure ? Place::pure_route : Place::route,
+                           c.names_of(route_.owner)),
+           .capture_names = names_captured(syntax_)},
         checked_{.id = id} {}
 
-  checked::Route run(const std::vector<WrittenTransform>& transforms) {
+  checked::Route run() {
     check_header();
     check_body();
-    check_transforms(c_, transforms, checked_);
-    if (transforms.empty() && syntax_.acts.empty() && syntax_.phases.empty()) {
+    check_transforms(r_, checked_);
+    const bool is_idle = info_.written.empty() && syntax_.acts.empty() && syntax_.phases.empty();
+    // To take a payment, an empty `receive` is just right.
+    if (is_idle && route_.role != Role::receive) {
       c_.diags.warning("V2", route_.span, "`{}` has no actions and no transforms", route_.name);
     }
-    classify(!transforms.empty());
+    classify();
+    warn_of_repeated_deployments(c_, checked_);
+    warn_of_silence();
     return std::move(checked_);
   }
 
@@ -38,7 +52,7 @@ class RouteChecker {
     if (kind == RouteKind::bounce) {
       c_.diags.error("E26", route_.span,
                      "`recover` and `onBounce` routes exist only on TVM chains");
-    } else if (route_.name == "receive" || route_.name == "fallback") {
+    } else if (route_.role == Role::receive || route_.role == Role::fallback) {
       check_special();
     } else if (is_init_) {
       forbid(has_from, route_.span, "an init", "a `from` clause");
@@ -55,10 +69,9 @@ class RouteChecker {
     }
     const Attributes attributes(c_, syntax_.attributes, {"factory_only"});
     const ast::Attribute* const factory_only = attributes.find("factory_only");
-    const bool looks_like_init = kind == RouteKind::init || route_.name == "constructor";
-    if (factory_only != nullptr && !looks_like_init) {
+    if (factory_only != nullptr && !is_init_) {
       c_.diags.error("V64", factory_only->span, "only an init route can be `factory_only`");
-    } else if (factory_only == nullptr && is_init_) {
+    } else if (factory_only == nullptr && c_.ir[r_.entity()].init == checked_.id) {
       c_.diags
           .add("V63", init_severity(), route_.span,
                "only the factory runs an init route, and it must say so")
@@ -74,31 +87,27 @@ class RouteChecker {
     const bool is_receive = route_.name == "receive";
     const bool has_right_kind =
         syntax_.kind == RouteKind::accept || (!is_receive && syntax_.kind == RouteKind::plain);
-    if (has_right_kind && syntax_.parameters.empty() && !syntax_.result) {
-      c_.unsupported(route_.span, "`receive` and `fallback`");
-    } else {
-      c_.diags.error("V40", route_.span, "`{}` has a fixed signature", route_.name)
-          .help(is_receive ? "write `accept receive()`"
-                           : "write `fallback()` or `accept fallback()`");
-    }
+    if (has_right_kind && syntax_.parameters.empty() && !syntax_.result) return;
+    c_.diags.error("V40", route_.span, "`{}` has a fixed signature", route_.name)
+        .help(is_receive ? "write `accept receive()`"
+                         : "write `fallback()` or `accept fallback()`");
   }
 
   void check_body() {
-    const bool is_pure = syntax_.kind == RouteKind::pure;
-    ExprChecker checker(c_, is_pure ? Place::pure_route : Place::route, route_.owner);
+    ExprChecker& checker = r_.checker;
     checker.declare(syntax_.parameters, route_.parameters);
     const std::size_t first_binding = checker.variables().size();
     checked_.phases.resize(std::max<std::size_t>(syntax_.phases.size(), 1));
-    if (!is_pure) {
-      check_from(c_, checker, checked_.id, checked_.phases[0].guards);
-      check_where(checker, syntax_.guards, checked_.phases[0].guards);
+    if (syntax_.kind != RouteKind::pure) {
+      check_from(r_, checked_.phases[0].guards);
+      check_where(r_, syntax_.guards, "V27", checked_.phases[0].guards);
     }
     const bool is_mixed = !syntax_.phases.empty() && !syntax_.acts.empty();
     if (is_mixed) {
       c_.diags.error("V54", syntax_.acts[0].span, "this action is outside the route's phases")
           .help("move it into a phase");
     }
-    checked_.phases[0].actions = check_actions(c_, checker, checked_.id, syntax_.acts);
+    checked_.phases[0].actions = check_actions(r_, syntax_.acts);
     Set<std::string_view> names;
     for (std::size_t i = 0; i < syntax_.phases.size(); ++i) {
       const ast::Phase& phase = syntax_.phases[i];
@@ -106,8 +115,9 @@ class RouteChecker {
         c_.diags.error("V13", phase.name.span, "`{}` already has a phase `{}`", route_.name,
                        phase.name.text);
       }
-      check_where(checker, phase.guards, checked_.phases[i].guards);
-      checked_.phases[i].actions = check_actions(c_, checker, checked_.id, phase.acts);
+      r_.phase = i;
+      check_where(r_, phase.guards, "V28", checked_.phases[i].guards);
+      checked_.phases[i].actions = check_actions(r_, phase.acts);
     }
     checker.end_scope(first_binding);
     const auto exits = [](const checked::Phase& phase) { return ir::always_exits(phase.actions); };
@@ -137,7 +147,7 @@ class RouteChecker {
     return id;
   }
 
-  void classify(bool has_transforms) {
+  void classify() {
     const std::optional<Span> value = first_with(ir::Facts::reads_value);
     if (const auto sender = is_init_ ? first_with(ir::Facts::reads_sender) : std::nullopt) {
       c_.diags
@@ -147,36 +157,86 @@ class RouteChecker {
     if (value && syntax_.kind == RouteKind::view) {
       c_.diags.error("V81", *value, "a `view` route cannot read `msg::value`");
     }
-    bool writes = has_transforms || is_init_;
+    info_.reads_value = value.has_value();
+    bool writes = !info_.written.empty() || is_init_;
     for (const checked::Phase& phase : checked_.phases) {
-      ir::walk(phase.actions,
-               [&](const ir::Stmt& stmt) { writes = writes || stmt.as<ir::Emit>() != nullptr; });
+      ir::walk(phase.actions, [&](const ir::Stmt& stmt) { writes = note_effects(stmt) || writes; });
     }
     if (syntax_.kind == RouteKind::pure) {
       route_.mutability = ir::Mutability::pure;
     } else if (syntax_.kind == RouteKind::view) {
       route_.mutability = ir::Mutability::view;
-    } else if (value || (syntax_.kind == RouteKind::accept && !is_init_)) {
+    } else if (info_.reads_value || (syntax_.kind == RouteKind::accept && !is_init_)) {
       route_.mutability = ir::Mutability::payable;
     } else {
       route_.mutability = writes ? ir::Mutability::writes : ir::Mutability::view;
     }
   }
 
+  /// Returns whether the statement keeps an unmarked route from being read-only.
+  bool note_effects(const ir::Stmt& stmt) {
+    const bool emits = stmt.as<ir::Emit>() != nullptr;
+    info_.emits = info_.emits || emits;
+    route_.calls_out = route_.calls_out || stmt.calls_out();
+    const auto* const invoke = stmt.as<ir::Invoke>();
+    if (invoke == nullptr) return emits || stmt.calls_out();
+    const RouteInfo& callee = c_.routes[invoke->route];
+    info_.reads_value = info_.reads_value || callee.reads_value;
+    info_.emits = info_.emits || callee.emits;
+    route_.calls_out = route_.calls_out || c_.ir[invoke->route].calls_out;
+    return true;
+  }
+
+  /// Wallets and indexers follow balances by their logs.
+  void warn_of_silence() {
+    if (info_.emits || route_.role == Role::internal || is_init_) return;
+    for (const WrittenTransform& transform : info_.written) {
+      const std::string& member = c_.ir[transform.member].name;
+      const auto holds = [&](const char* word) {
+        return lower_case(member).find(word) != std::string::npos;
+      };
+      if (!holds("balance") && !holds("allowance")) continue;
+      c_.diags.warning("W10", route_.span, "`{}` changes `{}` and emits nothing", route_.name,
+                       member);
+      return;
+    }
+  }
+
   Context& c_;
+  RouteInfo& info_;
   const ast::Route& syntax_;
   ir::Route& route_;
   bool is_init_;
+  RouteContext r_;
   checked::Route checked_;
 };
 
 }  // namespace
 
-void check_routes(Context& c, ir::EntityId entity) {
-  auto transforms = gather_transforms(c, entity);
-  for (const auto& [name, id] : c.namespaces[entity].routes) {
-    c.program.routes.push_back(RouteChecker(c, entity, id).run(transforms[id]));
+bool check_route(Context& c, ir::RouteId id, Span use) {
+  Progress& progress = c.routes[id].progress;
+  if (progress == Progress::working) {
+    c.diags.error("V87", use, "`{}` calls itself here, and `call`s cannot form a cycle",
+                  c.ir[id].name);
+    return false;
   }
+  if (progress == Progress::done) return true;
+  // The checker's own frames for a route are much larger than those for an expression.
+  constexpr std::size_t kLevelsPerCall = 10;
+  const Nested nested(c, kLevelsPerCall);
+  nested.demand_room(use);
+  progress = Progress::working;
+  checked::Route route = RouteChecker(c, id).run();
+  c.program.routes.push_back(std::move(route));
+  if (const Owner owner = c.ir[id].owner) c.ir.entities[*owner].written_routes.push_back(id);
+  progress = Progress::done;
+  return true;
+}
+
+void check_routes(Context& c) {
+  for (const ir::EntityId entity : c.ir.own_entities()) gather_transforms(c, entity);
+  for (const ir::RouteId id : c.ir.routes.ids()) check_route(c, id, c.ir[id].span);
+  for (const std::function<void()>& rule : c.after_routes) rule();
 }
 
 }  // namespace cambrian::check

@@ -37,31 +37,33 @@ Slot slot_for(ContextKey key) {
 }
 
 /// Empty for `*`.
-std::optional<ExprId> starting_value(PropertyContext& p, const ast::Setting& setting, Slot slot) {
+std::optional<ExprId> starting_value(TestContext& p, const ast::Setting& setting, Slot slot,
+                                     bool is_input_only = true) {
   if (setting.value == nullptr) return std::nullopt;
   const ExprId value = p.checker.check(setting.value, slot);
-  if (!p.is_input_only(value)) {
+  if (is_input_only && !p.is_input_only(value)) {
     p.c.diags.error("T53", setting.value->span, "a starting value cannot read state or context")
         .help("it may read parameters, constants and pure code");
   }
   return value;
 }
 
-void add_pin(PropertyContext& p, const ast::Setting& setting, checked::Start& start) {
+void add_pin(TestContext& p, const ast::Setting& setting, PinRules rules, checked::Start& start) {
   Diagnostics& diags = p.c.diags;
   if (setting.space.text == "msg" || setting.space.text == "sys") {
     diags
         .error("T22", setting.span, "`{}::{}` is call context, not entity state",
                setting.space.text, setting.key.text)
-        .help(p.syntax.is_test
+        .help(!rules.takes_stars
                   ? fmt::format("start the body with `{} {{ {}: ... }}`", setting.space.text,
                                 setting.key.text)
                   : fmt::format("move it into `ctx {{ {} }}`", p.c.sources.excerpt(setting.span)));
     return;
   }
-  if (setting.value == nullptr && p.syntax.is_test) {
-    diags.error("T56", setting.span, "a `test` has no inputs, so it cannot have a `*`")
-        .help("make it a `property`");
+  if (setting.value == nullptr && !rules.takes_stars) {
+    diags.error("T56", setting.span, "only a property or an invariant draws a `*`, in its header")
+        .help(rules.is_input_only ? "make it a `property`"
+                                  : "add a parameter, and pin the member to it");
     return;
   }
   if (setting.key.text.empty()) {
@@ -71,8 +73,8 @@ void add_pin(PropertyContext& p, const ast::Setting& setting, checked::Start& st
   const Span span =
       setting.space.text.empty() ? setting.key.span : setting.space.span.to(setting.key.span);
   const ast::Name name{.text = p.c.sources.text(span), .span = span};
-  const ir::MemberId* const member =
-      p.find_member(name, setting.value == nullptr ? Code{"T19"} : Code{"T4"});
+  const ir::MemberId* const member = p.find_member(
+      rules.entity, name, setting.value == nullptr ? Code{"T19"} : rules.unknown_member);
   if (member == nullptr) return;
   if (const auto* const earlier = checked::find_setting(start.pins, *member)) {
     const bool is_mixed = earlier->value.has_value() != (setting.value != nullptr);
@@ -81,17 +83,20 @@ void add_pin(PropertyContext& p, const ast::Setting& setting, checked::Start& st
     return;
   }
   const ir::Member& pinned = p.c.ir[*member];
-  if (p.calls_init && setting.value != nullptr && p.c.set_by_init.contains(*member)) {
+  const std::span<const checked::Transform> initial = p.c.init_transforms(rules.entity);
+  if (p.calls_init && rules.is_input_only && setting.value != nullptr &&
+      std::ranges::find(initial, *member, &checked::Transform::member) != initial.end()) {
     diags.warning("W21", setting.span, "this pin overwrites what the init call stores in `{}`",
                   pinned.name);
   }
   start.pins.push_back({.key = *member,
                         .name = pinned.name,
-                        .value = starting_value(p, setting, {.type = pinned.type, .code = "T53"}),
+                        .value = starting_value(p, setting, {.type = pinned.type, .code = "T53"},
+                                                rules.is_input_only),
                         .span = setting.span});
 }
 
-void add_context(PropertyContext& p, const ast::Setting& setting, checked::Start& start) {
+void add_context(TestContext& p, const ast::Setting& setting, checked::Start& start) {
   const std::string name = setting.space.text.empty()
                                ? std::string{setting.key.text.empty() ? "*" : setting.key.text}
                                : fmt::format("{}::{}", setting.space.text, setting.key.text);
@@ -119,15 +124,29 @@ void add_context(PropertyContext& p, const ast::Setting& setting, checked::Start
 
 }  // namespace
 
-checked::Start check_start(PropertyContext& p, const ast::Start& written) {
+void check_pins(TestContext& p, const ast::Settings& written, PinRules rules,
+                checked::Start& start) {
+  for (const ast::Setting& setting : written) add_pin(p, setting, rules, start);
+}
+
+void check_ctx(TestContext& p, const ast::Settings& written, checked::Start& start) {
+  for (const ast::Setting& setting : written) add_context(p, setting, start);
+}
+
+checked::Start check_start(TestContext& p, const ast::Start& written) {
   checked::Start start;
-  for (const ast::Setting& setting : written.pins) add_pin(p, setting, start);
-  for (const ast::Setting& setting : written.context) add_context(p, setting, start);
+  check_pins(p, written.pins,
+             {.entity = p.subject,
+              .unknown_member = "T4",
+              .takes_stars = !p.is_test,
+              .is_input_only = true},
+             start);
+  check_ctx(p, written.context, start);
   return start;
 }
 
-std::vector<checked::Step> check_context_step(PropertyContext& p, const ast::ContextStep& step) {
-  std::vector<checked::Step> steps;
+checked::Steps check_context_step(TestContext& p, const ast::ContextStep& step) {
+  checked::Steps steps;
   const std::string_view head = step.head.text;
   if (head != "msg" && head != "sys") {
     p.c.diags.warning("T8", step.head.span, "the step `{}` does nothing", head)

@@ -1,54 +1,50 @@
-#include "check/property_parts.h"
+#include "check/latest_call.h"
 
 namespace cambrian::check {
 namespace {
 
-/// The name at the start of a path such as `m[k].f`.
-ast::Name root_of(const ast::Expr* path) {
-  if (const auto* const index = std::get_if<ast::Index>(&path->node)) return root_of(index->base);
-  if (const auto* const select = std::get_if<ast::Select>(&path->node))
-    return root_of(select->base);
-  if (const auto* const call = std::get_if<ast::MethodCall>(&path->node))
-    return root_of(call->receiver);
-  return std::get<ast::Path>(path->node).names[0];
+using Mode = ast::CallStep::Mode;
+using OnRevert = ir::Call::OnRevert;
+using Role = ir::Route::Role;
+
+template <class Node>
+bool holds(const ast::Step* step) {
+  return std::holds_alternative<Node>(step->node);
 }
 
 class StepChecker {
  public:
-  explicit StepChecker(PropertyContext& p)
-      : p_(p), c_(p.c), checker_(p.checker), steps_(p.property.steps) {}
+  StepChecker(TestContext& p, const ast::Property& syntax, checked::Property& property)
+      : p_(p),
+        c_(p.c),
+        checker_(p.checker),
+        property_(property),
+        steps_(property.steps),
+        latest_(p, steps_),
+        written_(expand_setups(p.c, syntax.steps, p.subject)),
+        has_call_(std::ranges::any_of(written_, holds<ast::CallStep>)) {}
 
   void run() {
-    const std::vector<ast::Step>& written = p_.syntax.steps;
-    p_.calls_init = std::ranges::any_of(written, [&](const ast::Step& step) {
-      const auto* const call = std::get_if<ast::CallStep>(&step.node);
+    p_.calls_init = std::ranges::any_of(written_, [&](const ast::Step* step) {
+      const auto* const call = std::get_if<ast::CallStep>(&step->node);
       return call != nullptr && is_init_call(*call);
     });
-    has_call_ = std::ranges::any_of(written, [](const ast::Step& step) {
-      return std::holds_alternative<ast::CallStep>(step.node);
-    });
-    checker_.awaits_subject = p_.calls_init;
-    for (position_ = 0; position_ < written.size(); ++position_) {
-      span_ = written[position_].span;
-      std::visit([&](const auto& step) { on(step); }, written[position_].node);
+    checker_.test.awaits_subject = p_.calls_init;
+    for (position_ = 0; position_ < written_.size(); ++position_) {
+      span_ = written_[position_]->span;
+      std::visit([&](const auto& step) { on(step); }, written_[position_]->node);
     }
-    checker_.awaits_subject = false;
-    if (latest_ && pending_log_) needs_success(*pending_log_);
+    checker_.test.awaits_subject = false;
+    if (pending_log_) latest_.needs_success(*pending_log_);
     if (!has_call_) {
       c_.diags
-          .error("T6", p_.syntax.span, "this {} calls no route",
-                 p_.syntax.is_test ? "test" : "property")
+          .error("T6", property_.header.span, "this {} calls no route",
+                 p_.is_test ? "test" : "property")
           .help("add a `call` step");
     }
   }
 
  private:
-  struct LatestCall {
-    ExpectedCall call;
-    bool throws = false;
-    bool throw_is_checked = false;
-  };
-
   void add(decltype(checked::Step::node) node, bool is_input_only = false) {
     steps_.push_back({.node = std::move(node), .span = span_, .is_input_only = is_input_only});
   }
@@ -58,166 +54,238 @@ class StepChecker {
     return !step.peer && init && c_.ir[*init].name == step.route.text;
   }
 
-  /// Whether an `expect throw` comes before the next call.
-  [[nodiscard]] bool throw_follows() const {
-    for (std::size_t i = position_ + 1; i < p_.syntax.steps.size(); ++i) {
-      const auto& node = p_.syntax.steps[i].node;
-      if (std::holds_alternative<ast::ExpectThrow>(node)) return true;
-      if (std::holds_alternative<ast::CallStep>(node)) break;
-    }
-    return false;
+  /// The steps from here up to the next call.
+  [[nodiscard]] std::span<const ast::Step* const> until_next_call() const {
+    const auto first = written_.begin() + static_cast<std::ptrdiff_t>(position_) + 1;
+    return {first, std::find_if(first, written_.end(), holds<ast::CallStep>)};
   }
 
-  void needs_success(Span span) {
-    if (!latest_ || !latest_->throws) return;
-    c_.diags.error("T51", span, "this needs `{}` to succeed, but the call is expected to throw",
-                   latest_->call.route);
-  }
-
-  /// Runs `body` with the latest call's result in scope.
+  /// Runs `body` where an `expect` of the latest call stands.
   template <class Body>
   void expectation(const Body& body) {
-    if (!latest_) {
+    if (!latest_.facts) {
       if (has_call_) {
         c_.diags.error("T5", span_,
                        "an `expect` belongs to a call, and this one comes before the first");
       }
       return;
     }
-    latest_->call.result_is_read = false;
-    checker_.expected_call = &latest_->call;
-    body(*latest_);
-    checker_.expected_call = nullptr;
-    if (latest_->call.result_is_read && latest_->call.result) needs_success(span_);
+    latest_.in_expectation = true;
+    latest_.old_means = LatestCall::Old::before_latest_call;
+    body(*latest_.facts);
+    latest_.old_means = LatestCall::Old::nothing;
+    latest_.in_expectation = false;
+  }
+
+  /// The instance that a call goes to, which is invalid after an error.
+  ExprId target_of(const ast::CallStep& step) {
+    if (!step.peer) return checker_.test.subject.value_or(c_.invalid());
+    const std::string_view name = step.peer->text;
+    const Namespace& home = checker_.home();
+    if (checker_.variables().find(name) == nullptr && !home.members.contains(name) &&
+        !home.constants.contains(name)) {
+      c_.diags.error("T28", step.peer->span, "no peer `{}` has been deployed by now", name)
+          .suggest(name, checker_.variables().names());
+      return c_.invalid();
+    }
+    const ast::Expr path{.span = step.peer->span, .node = ast::Path{{*step.peer}}};
+    const ExprId target = checker_.infer(&path);
+    if (c_.is_invalid(target) || c_.type_of(target).entity) return target;
+    c_.diags
+        .error("T28", step.peer->span, "`{}` is {}, which has no routes", name,
+               c_.describe(c_.ir.type_of(target)))
+        .help(fmt::format("give it a type, as in `let p: Address<E> = {}`", name));
+    return c_.invalid();
+  }
+
+  /// Null after an error.
+  const ir::RouteId* route_of(const ast::CallStep& step, ir::EntityId entity) {
+    const Table<ir::RouteId>& routes = c_.namespaces[entity].routes;
+    const ast::Name name = step.route;
+    const ir::RouteId* const id = find_in(routes, name.text);
+    const Code code = step.peer ? Code{"T29"} : Code{"T2"};
+    if (id == nullptr) {
+      c_.diags.error(code, name.span, "`{}` has no route `{}`", c_.ir[entity].name, name.text)
+          .suggest(name.text, names_in(routes));
+    } else if (c_.ir[*id].role == Role::internal) {
+      c_.diags.error(code, name.span, "`{}` is private", name.text);
+    } else if (c_.ir[*id].role == Role::init && step.peer) {
+      c_.diags.error("T50", name.span, "the init route of a peer has run at its `deploy` step");
+    } else {
+      return id;
+    }
+    return nullptr;
+  }
+
+  OnRevert on_revert(const ast::CallStep& step, bool throws) {
+    if (step.mode == Mode::assumed && p_.is_test) {
+      c_.diags.error("T12", span_, "a `test` has no inputs to assume anything about")
+          .help("write a plain `call`, or make it a `property`");
+    } else if (step.mode == Mode::assumed && throws) {
+      c_.diags.error("T51", span_, "this call is assumed to succeed, and expected to throw")
+          .help("write a plain `call`");
+    } else if (step.mode == Mode::tried && is_init_call(step)) {
+      c_.diags.error("T58", span_, "after `try call` of the init route there might be no subject")
+          .help("write `assume call`, or follow a plain `call` with `expect throw`");
+    }
+    if (throws || step.mode == Mode::tried) return OnRevert::go_on;
+    return step.mode == Mode::assumed ? OnRevert::reject : OnRevert::fail;
+  }
+
+  /// Empty after an error.
+  std::optional<checked::Call> check_call(const ast::CallStep& step, LatestCall::Facts& facts) {
+    const ExprId target = target_of(step);
+    const Owner entity = c_.type_of(target).entity;
+    const ir::RouteId* const id = entity ? route_of(step, *entity) : nullptr;
+    if (id == nullptr) return std::nullopt;
+    const ir::Route& route = c_.ir[*id];
+    const CallCodes codes{.count = step.peer ? Code{"T29"} : Code{"T3"}, .type = "T53"};
+    checked::Call call{
+        .entity = *entity, .destination = target, .on_revert = on_revert(step, facts.throws)};
+    call.arguments =
+        checker_.arguments(step.arguments, c_.ir.types_of(route.parameters), step.route, codes)
+            .value_or(ir::Exprs{});
+    facts.first_later_local = static_cast<ir::LocalId>(c_.ir.locals.size());
+    facts.is_unknown = false;
+    if (route.result) facts.result = c_.ir.locals.add({.name = "result", .type = *route.result});
+    if (step.mode == Mode::tried)
+      facts.reverted = c_.ir.locals.add({.name = "reverted", .type = ir::kBool});
+    call.reverted = facts.reverted;
+    if (route.role != Role::init) {
+      if (!step.peer) checker_.use_subject(span_);
+      call.route = *id;
+      call.result = facts.throws ? std::nullopt : facts.result;
+    } else if (!facts.throws && claim_subject()) {
+      call.result = property_.subject;
+    }
+    return call;
   }
 
   void on(const ast::CallStep& step) {
-    latest_ = {.call = {.route = step.route.text, .is_unknown = true}, .throws = throw_follows()};
-    if (pending_log_) needs_success(*pending_log_);
+    LatestCall::Facts facts{
+        .route = step.route.text,
+        .throws = std::ranges::any_of(until_next_call(), holds<ast::ExpectThrow>)};
+    // Its arguments may still read the result of the call before.
+    std::optional<checked::Call> call = check_call(step, facts);
+    facts.position = steps_.size();
+    latest_.facts = facts;
+    if (pending_log_) latest_.needs_success(*pending_log_);
     pending_log_.reset();
-    if (step.peer) {
-      if (checker_.variables().find(step.peer->text) == nullptr || !deploys_)
-        c_.unsupported(span_, "peers");
-      return;
+    if (call) add(std::move(*call));
+  }
+
+  /// Whether this step is the one that constructs the subject.
+  bool claim_subject() {
+    TestScope& scope = checker_.test;
+    const bool is_first = !is_constructed_ && (scope.awaits_subject || !scope.has_used_subject);
+    is_constructed_ = true;
+    scope.awaits_subject = false;
+    return is_first;
+  }
+
+  void on(const ast::DeployStep& step) {
+    const ir::EntityId* const entity = c_.find_own_entity(step.entity, "T24");
+    ExprId peer = c_.invalid();
+    if (entity != nullptr) {
+      const std::optional<ir::RouteId> init = c_.ir[*entity].init;
+      const auto arguments = checker_.arguments(
+          step.arguments, init ? c_.ir.types_of(c_.ir[*init].parameters) : std::vector<TypeId>{},
+          step.entity, {.count = "T26", .type = "T53"});
+      checked::Start start;
+      check_pins(p_, step.pins,
+                 {.entity = *entity,
+                  .unknown_member = "T27",
+                  .takes_stars = false,
+                  .is_input_only = false},
+                 start);
+      const bool is_subject = *entity == p_.subject && claim_subject();
+      const ir::LocalId instance = is_subject ? property_.subject : p_.new_instance("", *entity);
+      c_.ir.locals[instance].name = step.peer.text;
+      peer = c_.ir.read(instance);
+      if (*entity == p_.subject) checker_.test.subject = peer;
+      add(checked::Deploy{.entity = *entity,
+                          .instance = instance,
+                          .arguments = arguments.value_or(ir::Exprs{}),
+                          .pins = std::move(start.pins)});
     }
-    const Table<ir::RouteId>& routes = c_.namespaces[p_.subject].routes;
-    const ir::RouteId* const id = find_in(routes, step.route.text);
-    if (id == nullptr) {
-      c_.diags
-          .error("T2", step.route.span, "`{}` has no route `{}`", c_.ir[p_.subject].name,
-                 step.route.text)
-          .suggest(step.route.text, names_in(routes));
-      return;
+    if (checker_.variables().find(step.peer.text) != nullptr) {
+      c_.diags.error("T25", step.peer.span, "the name `{}` is already taken", step.peer.text);
     }
-    if (c_.routes[*id]->kind == ast::RouteKind::internal) {
-      c_.diags.error("T2", step.route.span, "`{}` is private", step.route.text);
-      return;
-    }
-    const ir::Route& route = c_.ir[*id];
-    const auto arguments = checker_.arguments(step.arguments, route.parameters, step.route,
-                                              {.count = "T3", .type = "T53"});
-    const bool is_init = is_init_call(step);
-    if (!is_init) checker_.use_subject(span_);
-    if (is_init && !latest_->throws) checker_.awaits_subject = false;
-    latest_->call.is_unknown = false;
-    if (route.result)
-      latest_->call.result = c_.ir.locals.add({.name = "result", .type = *route.result});
-    add(checked::Call{.route = is_init ? std::nullopt : std::optional{*id},
-                      .arguments = arguments.value_or(ir::Exprs{}),
-                      .result = latest_->throws ? std::nullopt : latest_->call.result,
-                      .may_revert = latest_->throws});
+    checker_.variables().add(step.peer, peer);
   }
 
   void on(const ast::LetStep& step) {
-    const ExprId value =
-        step.type ? checker_.check(step.value, {.type = resolve_type(c_, *step.type, p_.subject),
-                                                .code = "T30"})
-                  : checker_.infer(step.value);
-    if (const Variable* const earlier = checker_.variables().find(step.name.text)) {
-      const bool is_parameter = std::ranges::any_of(
-          p_.syntax.parameters,
-          [&](const ast::TypedName& n) { return n.name.span == earlier->name.span; });
-      c_.diags.error(is_parameter ? Code{"T10"} : Code{"T30"}, step.name.span, "`{}` is already {}",
-                     step.name.text,
-                     is_parameter ? "a parameter" : "bound, and a `let` binds once");
-      return;
-    }
-    const auto bound = checker_.bind({.kind = ast::Pattern::Kind::name, .name = step.name}, value);
-    if (!bound) return;
-    const bool is_input_only = p_.is_input_only(bound->value);
-    if (is_input_only) p_.input_only.insert(bound->local);
-    add(*bound, is_input_only);
+    if (std::optional<checked::Step> bound = p_.let(step, span_, "T30"))
+      steps_.push_back(std::move(*bound));
+  }
+
+  bool can_assume() {
+    if (!p_.is_test) return true;
+    c_.diags.error("T12", span_, "a `test` has no inputs to assume anything about")
+        .help("use `expect`, or make it a `property`");
+    return false;
   }
 
   void on(const ast::AssumeStep& step) {
-    if (p_.syntax.is_test) {
-      c_.diags.error("T12", span_, "a `test` has no inputs to assume anything about")
-          .help("use `expect`, or make it a `property`");
-      return;
-    }
+    if (!can_assume()) return;
     const ExprId condition = checker_.check(step.condition, {.type = ir::kBool, .code = "T12"});
     add(ir::Assume{condition}, p_.is_input_only(condition));
+  }
+
+  void on(const ast::AssumeInvariantStep& step) {
+    if (!can_assume()) return;
+    checker_.use_subject(span_);
+    for (const ExprId condition : check_assumed_invariant(p_, step.title))
+      add(ir::Assume{condition});
+    property_.header.assumed_invariants.emplace_back(step.title.text);
   }
 
   void on(const ast::ContextStep& step) { append(steps_, check_context_step(p_, step)); }
 
   void on(const ast::ExpectCondition& step) {
-    expectation([&](LatestCall&) {
+    expectation([&](LatestCall::Facts&) {
       add(ir::Expect{checker_.check(step.condition, {.type = ir::kBool, .code = "T38"})});
     });
   }
 
   void on(const ast::ExpectReturn& step) {
-    expectation([&](LatestCall&) { append(steps_, check_equality(p_, step.equality)); });
+    expectation([&](LatestCall::Facts&) { append(steps_, check_equality(p_, step.equality)); });
   }
 
   void on(const ast::ExpectState& step) {
-    expectation([&](LatestCall&) {
-      for (const ast::Equality& entry : step.entries) {
-        const ast::Name root = root_of(entry.actual);
-        if (p_.find_member(root, "T4") == nullptr) continue;
-        checker_.member_at = root.span;
-        append(steps_, check_equality(p_, entry));
-      }
-    });
+    expectation([&](LatestCall::Facts&) { append(steps_, check_state(p_, step)); });
   }
 
   void on(const ast::ExpectThrow& step) {
-    expectation([&](LatestCall& latest) {
-      if (latest.throw_is_checked) {
+    expectation([&](LatestCall::Facts& latest) {
+      if (std::exchange(latest.throw_is_checked, true)) {
         c_.diags.error("T51", span_, "the call of `{}` already has an `expect throw`",
-                       latest.call.route);
+                       latest.route);
       }
-      latest.throw_is_checked = true;
       add(ir::ExpectRevert{checker_.failure(step.failure)});
     });
   }
 
   void on(const ast::ExpectEmit& step) {
     pending_log_ = span_;
+    const std::span<const ast::Step* const> between = until_next_call();
+    const auto changes_world = [](const ast::Step* other) {
+      return holds<ast::ContextStep>(other) || holds<ast::DeployStep>(other);
+    };
+    if (position_ + 1 + between.size() == written_.size()) {
+      latest_.old_means = LatestCall::Old::before_latest_call;
+    } else if (std::ranges::none_of(between, changes_world)) {
+      latest_.old_means = LatestCall::Old::the_present;
+    }
     add(checker_.log(step.event, step.arguments));
+    latest_.old_means = LatestCall::Old::nothing;
   }
 
-  /// A route that sends or deploys is refused, so every call's list of effects is empty.
   void on(const ast::ExpectEffects& step) {
-    expectation([&](LatestCall&) {
-      needs_success(span_);
-      for (const ast::Effect& effect : step.effects) {
-        if (effect.destination != nullptr) {
-          c_.unsupported(effect.span, "sends and transfers");
-        } else if (effect.route) {
-          c_.diags.warning("E11", effect.span,
-                           "`{}` is an effect of TVM chains, and counts as `..` here",
-                           effect.route->text);
-        }
-      }
+    expectation([&](LatestCall::Facts&) {
+      latest_.needs_success(span_);
+      add(check_effects(p_, step));
     });
-  }
-
-  void on(const ast::DeployStep& step) {
-    c_.unsupported(span_, "peers");
-    checker_.variables().add(step.peer, c_.invalid());
-    deploys_ = true;
   }
 
   void on(const ast::BoundStep& step) {
@@ -238,26 +306,34 @@ class StepChecker {
                           c_.sources.excerpt(step.seconds->span)));
   }
 
-  void on(const ast::RegistryStep& step) {
-    c_.diags.warning("E10", span_, "`registry` is for TVM chains and does nothing here");
-    if (c_.entities.contains(step.entity.text) || c_.refused.contains(step.entity.text)) return;
-    c_.diags.warning("T9", step.entity.span, "there is no entity `{}`", step.entity.text);
-  }
+  void on(const ast::RegistryStep& step) { warn_of_registry(c_, step, span_); }
+  /// It has been written out.
+  static void on(const ast::UseStep& /*step*/) {}
 
-  PropertyContext& p_;
+  TestContext& p_;
   Context& c_;
   ExprChecker& checker_;
-  std::vector<checked::Step>& steps_;
+  checked::Property& property_;
+  checked::Steps& steps_;
+  LatestCall latest_;
+  std::vector<const ast::Step*> written_;
+  bool has_call_;
   std::size_t position_ = 0;
   Span span_;
-  std::optional<LatestCall> latest_;
   std::optional<Span> pending_log_;  ///< An `expect emit` that waits for its call.
-  bool has_call_ = false;
-  bool deploys_ = false;
+  bool is_constructed_ = false;
 };
 
 }  // namespace
 
-void check_steps(PropertyContext& p) { StepChecker(p).run(); }
+void warn_of_registry(Context& c, const ast::RegistryStep& step, Span span) {
+  c.diags.warning("E10", span, "`registry` is for TVM chains and does nothing here");
+  if (c.entities.contains(step.entity.text)) return;
+  c.diags.warning("T9", step.entity.span, "there is no entity `{}`", step.entity.text);
+}
+
+void check_steps(TestContext& p, const ast::Property& syntax, checked::Property& property) {
+  StepChecker(p, syntax, property).run();
+}
 
 }  // namespace cambrian::check

@@ -31,8 +31,8 @@ const ir::Expr* replaced_map(const ir::Module& ir, ExprId result) {
 /// yields the order of evaluation.
 class PhaseChecker {
  public:
-  PhaseChecker(Context& c, ir::RouteId route, checked::Phase& phase)
-      : c_(c), route_(route), phase_(phase) {}
+  PhaseChecker(RouteContext& r, std::size_t number, checked::Phase& phase)
+      : r_(r), c_(r.c), route_(r.id), number_(number), phase_(phase) {}
 
   void add(const WrittenTransform& written, const ast::Field& result) {
     const ir::Member& member = c_.ir[written.member];
@@ -53,35 +53,38 @@ class PhaseChecker {
     entry.progress = Progress::working;
     const ir::Route& route = c_.ir[route_];
     const ir::Member& member = c_.ir[entry.written.member];
-    ExprChecker checker(c_, Place::transform, route.owner);
+    const Nested nested(c_);
+    ExprChecker checker(c_, Place::transform, r_.checker.home());
     checker.next_value = [this](ir::MemberId id, Span span) { return next_value(id, span); };
-    bind_patterns(checker, entry.written.syntax->patterns);
-    const ExprId value = checker.check(entry.result, {.type = member.type, .code = "V50"});
-    const bool is_init = route.owner && c_.ir[*route.owner].init == route_;
+    checker.captures = {.names = &r_.capture_names, .code = "V26"};
+    for (const Capture& capture : r_.captures) {
+      if (capture.phase < number_) checker.variables().add(capture.name, capture.value);
+    }
+    const Bindings parts = bind_patterns(checker, entry.written.syntax->patterns);
+    const ExprId value =
+        checker.within(parts, checker.check(entry.result, {.type = member.type, .code = "V50"}));
+    const bool is_init = route.role == ir::Route::Role::init;
     if (const ir::Expr* const empty = replaced_map(c_.ir, value); empty != nullptr && !is_init) {
       c_.diags.error("V82", empty->span, "this would replace the whole of `{}`", member.name)
           .help(fmt::format("to add an entry, write `{}.insert(k, v)`", member.name));
     }
-    if (is_init) c_.set_by_init.insert(entry.written.member);
     phase_.transforms.push_back(
         {.member = entry.written.member, .value = value, .next = entry.next});
+    c_.routes[route_].transforms.push_back(phase_.transforms.back());
     entry.progress = Progress::done;
   }
 
-  void bind_patterns(ExprChecker& checker, const std::vector<ast::Pattern>& patterns) {
+  Bindings bind_patterns(ExprChecker& checker, const std::vector<ast::Pattern>& patterns) {
     const std::vector<ir::LocalId>& parameters = c_.ir[route_].parameters;
+    UniqueNames names(c_);
+    Bindings parts;
     for (std::size_t i = 0; i < patterns.size(); ++i) {
-      const ast::Pattern& pattern = patterns[i];
+      if (patterns[i].kind == ast::Pattern::Kind::name) names.add(patterns[i].name);
       const ExprId argument =
           patterns.size() == parameters.size() ? c_.ir.read(parameters[i]) : c_.invalid();
-      if (pattern.kind != ast::Pattern::Kind::name) {
-        checker.bind(pattern, argument);
-      } else if (checker.variables().find(pattern.name.text) != nullptr) {
-        c_.diags.error("V75", pattern.span, "`{}` is declared twice", pattern.name.text);
-      } else {
-        checker.variables().add(pattern.name, argument);
-      }
+      checker.bind(patterns[i], argument, ExprChecker::Binder::parameter, parts);
     }
+    return parts;
   }
 
   ExprId next_value(ir::MemberId id, Span span) {
@@ -95,8 +98,10 @@ class PhaseChecker {
     return c_.ir.read(found->second.next, span);
   }
 
+  RouteContext& r_;
   Context& c_;
   ir::RouteId route_;
+  std::size_t number_;
   checked::Phase& phase_;
   Map<ir::MemberId, Entry> entries_;
 };
@@ -127,8 +132,7 @@ std::optional<std::size_t> phase_of(Context& c, const ast::Route& route, const a
 
 }  // namespace
 
-Map<ir::RouteId, std::vector<WrittenTransform>> gather_transforms(Context& c, ir::EntityId entity) {
-  Map<ir::RouteId, std::vector<WrittenTransform>> by_route;
+void gather_transforms(Context& c, ir::EntityId entity) {
   const Table<ir::RouteId>& routes = c.namespaces[entity].routes;
   for (const ir::MemberId id : c.ir[entity].members) {
     const ast::Member& member = *c.members[id];
@@ -146,19 +150,18 @@ Map<ir::RouteId, std::vector<WrittenTransform>> gather_transforms(Context& c, ir
       }
       if (member.is_identity)
         c.diags.error("V16", transform.span, "an identity member cannot change");
-      by_route[*route].push_back({.member = id, .syntax = &transform});
+      c.routes[*route].written.push_back({.member = id, .syntax = &transform});
     }
   }
-  return by_route;
 }
 
-void check_transforms(Context& c, const std::vector<WrittenTransform>& written,
-                      checked::Route& route) {
-  const ast::Route& syntax = *c.routes[route.id];
+void check_transforms(RouteContext& r, checked::Route& route) {
+  Context& c = r.c;
+  const ast::Route& syntax = r.syntax;
   std::vector<PhaseChecker> phases;
   phases.reserve(route.phases.size());
-  for (checked::Phase& phase : route.phases) phases.emplace_back(c, route.id, phase);
-  for (const WrittenTransform& transform : written) {
+  for (checked::Phase& phase : route.phases) phases.emplace_back(r, phases.size(), phase);
+  for (const WrittenTransform& transform : c.routes[r.id].written) {
     const ast::Name name = transform.syntax->route;
     if (syntax.kind == ast::RouteKind::view || syntax.kind == ast::RouteKind::pure) {
       const bool is_view = syntax.kind == ast::RouteKind::view;

@@ -24,64 +24,100 @@ constexpr auto kIntegers = std::to_array<IntegerName>({
     {"i64", {64, true}},
     {"i128", {128, true}},
 });
-constexpr auto kUnsupported = std::to_array<std::string_view>(
-    {"String", "bytes", "CamData", "bytes32", "bytes4", "pubkey", "Vec", "Option"});
-constexpr auto kGenerics = std::to_array<std::string_view>({"HashMap", "Address"});
+
+struct PlainName {
+  std::string_view name;
+  TypeId type;
+};
+constexpr auto kPlainTypes = std::to_array<PlainName>({
+    {"bool", ir::kBool},
+    {"address", ir::kAddress},
+    {"bytes32", ir::kBytes32},
+    {"pubkey", ir::kBytes32},
+    {"bytes4", ir::kBytes4},
+    {"String", ir::kString},
+    {"bytes", ir::kBytes},
+    {"CamData", ir::kBytes},
+});
+
+struct GenericName {
+  std::string_view name;
+  std::size_t arity;
+  std::string_view arguments;
+};
+constexpr auto kGenerics = std::to_array<GenericName>({
+    {"HashMap", 2, "Key, Value"},
+    {"Address", 1, "Entity"},
+    {"Vec", 1, "Element"},
+    {"Option", 1, "Payload"},
+});
 
 /// Each level takes a key on the EVM's stack.
 constexpr std::size_t kMostMapLevels = 6;
 
-const IntegerName* find_integer(std::string_view name) {
-  const auto* const found = std::ranges::find(kIntegers, name, &IntegerName::name);
-  return found == kIntegers.end() ? nullptr : found;
+template <class Entries>
+const Entries::value_type* find_named(const Entries& entries, std::string_view name) {
+  const auto* const found = std::ranges::find(entries, name, &Entries::value_type::name);
+  return found == entries.end() ? nullptr : found;
+}
+
+template <class Entries>
+std::vector<std::string_view> names_of(const Entries& entries) {
+  return map_each(entries, [](const auto& entry) { return entry.name; });
 }
 
 TypeId resolve_address(Context& c, const ast::Type& argument) {
-  const auto* const entity = find_in(c.entities, argument.name.text);
-  if (entity != nullptr && argument.arguments.empty()) return c.ir.types.address_of(*entity);
-  if (!c.refused.contains(argument.name.text)) {
-    c.diags.error("E20", argument.span, "there is no entity `{}`", c.sources.excerpt(argument.span))
-        .suggest(argument.name.text, names_in(c.entities));
-  }
-  return ir::kInvalid;
-}
-
-TypeId resolve_map(Context& c, const ast::Type& type, Owner owner) {
-  const TypeId key = resolve_type(c, type.arguments[0], owner);
-  const TypeId value = resolve_type(c, type.arguments[1], owner);
-  if (key == ir::kInvalid || value == ir::kInvalid) return ir::kInvalid;
-  if (c.ir.is_map(key)) {
-    c.diags.error("V76", type.arguments[0].span, "a map cannot be a key");
+  const ast::Name name = argument.name;
+  if (name.text.empty() || !argument.arguments.empty() || is_builtin_type(name.text) ||
+      c.top.types.contains(name.text)) {
+    c.diags.error("E20", argument.span, "`{}` is no entity", c.sources.excerpt(argument.span));
     return ir::kInvalid;
   }
-  if (c.ir.map_levels(value) < kMostMapLevels) return c.ir.types.map(key, value);
-  c.diags.error("V73", type.span, "maps nest at most {} levels deep", kMostMapLevels);
-  return ir::kInvalid;
-}
-
-TypeId resolve_generic(Context& c, const ast::Type& type, Owner owner) {
-  const std::string_view name = type.name.text;
-  if (name == "HashMap" && type.arguments.size() == 2) return resolve_map(c, type, owner);
-  if (name == "Address" && type.arguments.size() == 1) return resolve_address(c, type.arguments[0]);
-  if (contains(kGenerics, name)) {
-    c.diags.error("E19", type.span, "`{}` has the wrong number of type arguments", name)
-        .help(name == "HashMap" ? "write `HashMap<Key, Value>`" : "write `Address<Entity>`");
-  } else {
-    c.diags.error("E19", type.name.span, "there is no generic type `{}`", name)
-        .suggest(name, kGenerics);
+  if (const auto* const entity = find_in(c.entities, name.text)) {
+    return c.ir.types.address_of(*entity);
   }
-  return ir::kInvalid;
+  c.diags
+      .warning("W24", name.span, "there is no entity `{}`, so nothing can be sent to this address",
+               name.text)
+      .suggest(name.text, names_in(c.entities));
+  const auto [entry, is_new] = c.undeclared.try_emplace(name.text);
+  if (is_new) {
+    entry->second = c.ir.entities.add({{.name = std::string{name.text}, .span = name.span}, true});
+    c.namespaces.add({.entity = entry->second});
+  }
+  return c.ir.types.address_of(entry->second);
 }
 
-void report_unknown(Context& c, ast::Name name, Owner owner) {
+TypeId resolve_generic(Context& c, const ast::Type& type, const Namespace& home) {
+  const std::string_view name = type.name.text;
+  const GenericName* const generic = find_named(kGenerics, name);
+  if (generic == nullptr && !name.empty()) {
+    c.diags.error("E19", type.name.span, "there is no generic type `{}`", name)
+        .suggest(name, names_of(kGenerics));
+    return ir::kInvalid;
+  }
+  if (generic != nullptr && type.arguments.size() != generic->arity) {
+    c.diags.error("E19", type.span, "`{}` has the wrong number of type arguments", name)
+        .help(fmt::format("write `{}<{}>`", name, generic->arguments));
+    return ir::kInvalid;
+  }
+  if (name == "Address") return resolve_address(c, type.arguments[0]);
+  const std::vector<TypeId> parts =
+      map_each(type.arguments, [&](const ast::Type& part) { return resolve_type(c, part, home); });
+  if (name == "HashMap") return map_type(c, parts[0], parts[1], type.arguments[0].span);
+  if (name == "Vec") return c.ir.types.vector(parts[0]);
+  return name == "Option" ? c.ir.types.option(parts[0]) : c.ir.types.tuple(parts);
+}
+
+void report_unknown(Context& c, ast::Name name, const Namespace& home) {
   Diagnostic& error = c.diags.error("E20", name.span, "there is no type `{}`", name.text);
   std::vector<std::string_view> known = names_in(c.top.types);
-  append(known, names_in(c.names_of(owner).types));
-  append(known, std::array{"bool", "address"});
-  for (const IntegerName& integer : kIntegers) known.push_back(integer.name);
+  append(known, names_in(home.types));
+  append(known, names_of(kPlainTypes));
+  append(known, names_of(kIntegers));
   error.suggest(name.text, known);
   if (c.entities.contains(name.text)) error.help(fmt::format("write `Address<{}>`", name.text));
-  if (c.types_in_entities.contains(name.text)) {
+  if (c.inner_types.contains(name.text)) {
     error.help("several entities declare it, so it is visible only inside each");
   }
 }
@@ -89,50 +125,48 @@ void report_unknown(Context& c, ast::Name name, Owner owner) {
 }  // namespace
 
 bool is_builtin_type(std::string_view name) {
-  return name == "bool" || name == "address" || find_integer(name) != nullptr ||
-         contains(kUnsupported, name) || contains(kGenerics, name);
+  return find_named(kIntegers, name) != nullptr || find_named(kPlainTypes, name) != nullptr ||
+         find_named(kGenerics, name) != nullptr;
 }
 
-TypeId resolve(Context& c, NamedType& named, Span use) {
-  if (named.progress == Progress::working) {
-    c.diags.error("V52", use, "the type `{}` is defined in terms of itself",
-                  named.alias->name.text);
-  } else if (named.progress == Progress::waiting) {
-    const Nested nested(c);
-    nested.demand_room(use);
-    named.progress = Progress::working;
-    named.type = resolve_type(c, named.alias->type, named.owner);
-    named.progress = Progress::done;
-  }
-  return named.type;
-}
-
-std::optional<TypeId> find_type(Context& c, ast::Name name, Owner owner) {
-  if (const IntegerName* const integer = find_integer(name.text)) {
-    return c.ir.types.integer(integer->number);
-  }
-  if (name.text == "bool") return ir::kBool;
-  if (name.text == "address") return ir::kAddress;
-  for (const Namespace* const names : {&c.names_of(owner), &c.top}) {
-    if (NamedType* const* named = find_in(names->types, name.text))
-      return resolve(c, **named, name.span);
-  }
-  const auto* const elsewhere = find_in(c.types_in_entities, name.text);
-  if (elsewhere != nullptr && elsewhere->size() == 1)
-    return resolve(c, *elsewhere->front(), name.span);
-  if (c.refused.contains(name.text)) return ir::kInvalid;
-  return std::nullopt;
-}
-
-TypeId resolve_type(Context& c, const ast::Type& type, Owner owner) {
-  const std::string_view name = type.name.text;
-  if (name.empty() || contains(kUnsupported, name)) {
-    c.unsupported(type.span, name.empty() ? "tuples" : fmt::format("the type `{}`", name));
+TypeId map_type(Context& c, TypeId key, TypeId value, Span span) {
+  if (key != ir::kInvalid && !c.ir[key].is_word() && !c.ir[key].is_text()) {
+    c.diags.error("V76", span, "{} cannot be a key", c.describe(key))
+        .help("a key is a number, an address, a `bool`, bytes, text or an enum without payloads");
     return ir::kInvalid;
   }
-  if (!type.arguments.empty() || contains(kGenerics, name)) return resolve_generic(c, type, owner);
-  if (const auto found = find_type(c, type.name, owner)) return *found;
-  report_unknown(c, type.name, owner);
+  std::size_t levels = 1;
+  for (TypeId inner = value; c.ir.is_map(inner); inner = c.ir[inner].value) ++levels;
+  if (levels <= kMostMapLevels) return c.ir.types.map(key, value);
+  c.diags.error("V73", span, "maps nest at most {} levels deep", kMostMapLevels);
+  return ir::kInvalid;
+}
+
+std::optional<TypeId> find_type(Context& c, ast::Name name, const Namespace& home) {
+  if (const IntegerName* const integer = find_named(kIntegers, name.text)) {
+    return c.ir.types.integer(integer->number);
+  }
+  if (const PlainName* const plain = find_named(kPlainTypes, name.text)) return plain->type;
+  for (const Namespace* const names : {&home, &std::as_const(c.top)}) {
+    if (NamedType* const* named = find_in(names->types, name.text)) {
+      return resolve(c, **named, name.span);
+    }
+  }
+  const auto* const elsewhere = find_in(c.inner_types, name.text);
+  if (elsewhere == nullptr || elsewhere->size() != 1) return std::nullopt;
+  return resolve(c, *elsewhere->front(), name.span);
+}
+
+TypeId resolve_type(Context& c, const ast::Type& type, const Namespace& home) {
+  if (!type.arguments.empty() || find_named(kGenerics, type.name.text) != nullptr) {
+    const Nested nested(c);
+    nested.demand_room(type.span);
+    const TypeId resolved = resolve_generic(c, type, home);
+    demand_small_type(c, resolved, type.span);
+    return resolved;
+  }
+  if (const auto found = find_type(c, type.name, home)) return *found;
+  report_unknown(c, type.name, home);
   return ir::kInvalid;
 }
 

@@ -17,10 +17,11 @@ struct Variable {
 /// The parameters and `let`s in scope, innermost last.
 class Variables {
  public:
-  void add(ast::Name name, ExprId value) {
+  Variable& add(ast::Name name, ExprId value) {
     std::optional<std::size_t>& visible = by_name_[name.text];
     stack_.push_back({.name = name, .value = value, .hidden = visible});
     visible = stack_.size() - 1;
+    return stack_.back();
   }
 
   Variable* find(std::string_view name) {

@@ -5,10 +5,14 @@
 namespace cambrian::ir {
 namespace {
 
-/// Functions that each apply the next twice take exponential time.
-constexpr std::uint32_t kMostSteps = 1'000'000;
+/// Loops, and functions that each apply the next twice, take any time. Copying a value counts too.
+constexpr std::int64_t kMostWork = 2'000'000;
 
-Value truth(bool holds) { return {.word = holds ? 1U : 0U}; }
+std::int64_t weight(const Value& value) {
+  auto total = static_cast<std::int64_t>(1 + (value.bytes.size() / 32) + value.keys.size());
+  for (const Value& part : value.values) total += weight(part);
+  return total;
+}
 
 class Evaluator {
  public:
@@ -23,9 +27,13 @@ class Evaluator {
   using Result = std::optional<Value>;
 
   Result value(ExprId id) {
-    const Expr& expr = ir_[id];
-    if (const auto word = ir_.known_word(id)) return Value{.word = *word};
-    if (const auto* const read = expr.as<LocalRef>()) return local(read->local);
+    Result result = work_ < kMostWork ? unmetered(ir_[id]) : std::nullopt;
+    if (result) work_ += weight(*result);
+    return result;
+  }
+
+  Result unmetered(const Expr& expr) {
+    if (const auto* const fold = expr.as<Fold>()) return loop(*fold, expr.operands);
     if (expr.operands.empty()) return strict(expr, {});
     Result first = value(expr.operands[0]);
     if (!first) return first;
@@ -46,6 +54,27 @@ class Evaluator {
     return strict(expr, std::move(operands));
   }
 
+  Result loop(const Fold& fold, const Exprs& operands) {
+    const bool is_range = ir_[operands[0]].is(Op::range);
+    const Result source = value(operands[0]);
+    Result accumulator = source ? value(operands[1]) : std::nullopt;
+    if (!source) return std::nullopt;
+    const IntType number = ir_[ir_[ir_.type_of(operands[0])].value].number;
+    const std::vector<Value>& items = source->values;
+    for (std::size_t i = 0; accumulator; ++i) {
+      if (is_range ? !number.less(items[0].word + i, items[1].word) : i == items.size()) break;
+      bound_[fold.accumulator] = *accumulator;
+      bound_[fold.round.position] = {.word = i};
+      const Result goes_on = value(operands[2]);
+      if (!goes_on) return std::nullopt;
+      if (goes_on->word.is_zero()) break;
+      if (fold.round.key) bound_[*fold.round.key] = source->keys[i];
+      bound_[fold.round.item] = is_range ? Value{.word = items[0].word + i} : items[i];
+      accumulator = value(operands[3]);
+    }
+    return accumulator;
+  }
+
   [[nodiscard]] Result local(LocalId id) const {
     for (const Bindings* const bindings : {&bound_, &known_}) {
       if (const auto found = bindings->find(id); found != bindings->end()) return found->second;
@@ -55,50 +84,59 @@ class Evaluator {
 
   /// A node whose operands are all evaluated first.
   Result strict(const Expr& expr, std::vector<Value> operands) {
-    if (const auto* const apply = expr.as<Apply>()) {
-      const Function& function = ir_[apply->function];
-      for (std::size_t i = 0; i < operands.size(); ++i) {
-        bound_[function.parameters[i]] = std::move(operands[i]);
-      }
-      return value(function.body);
-    }
-    if (expr.as<Primitive>() == nullptr) return std::nullopt;
-    const IntType from = ir_[ir_.type_of(expr.operands[0])].number;
-    Value& first = operands[0];
-    switch (const Op op = expr.as<Primitive>()->op) {
-      case Op::balance: return std::nullopt;
-      case Op::logical_not: return truth(first.word.is_zero());
-      case Op::convert:
-        return unless_panic(checked_convert(from, ir_[expr.type].number, first.word));
-      case Op::map_has: return truth(first.find(operands[1].word).has_value());
-      case Op::map_size: return Value{.word = first.keys.size()};
-      case Op::map_get:
-        if (const auto at = first.find(operands[1].word)) return first.values[*at];
-        return Value{};
-      case Op::map_insert: first.insert(operands[1].word, operands[2]); return first;
-      case Op::map_remove: first.remove(operands[1].word); return first;
-      case Op::map_only:
-        for (std::size_t i = 1; i < operands.size(); ++i) first.remove(operands[i].word);
-        return truth(first.is_blank());
-      default: return unless_panic(compute(op, from, first.word, operands[1].word));
-    }
+    return std::visit(
+        Overloaded{
+            [&](const Literal& n) -> Result {
+              return n.value.is_zero() ? default_of(ir_, expr.type) : Value{.word = n.value};
+            },
+            [&](const Text& n) -> Result { return Value{.bytes = n.bytes}; },
+            [&](const LocalRef& n) { return local(n.local); },
+            [&](const ConstantRef& n) { return value(ir_[n.constant].value); },
+            [&](const Primitive&) { return primitive(expr, std::move(operands)); },
+            [&](const Apply& n) { return apply(ir_[n.function], std::move(operands)); },
+            [&](const Construct& n) -> Result {
+              return Value{.word = n.variant, .values = std::move(operands)};
+            },
+            [&](const Project& n) -> Result {
+              return field_of(ir_, ir_.type_of(expr.operands[0]), operands[0], n.field);
+            },
+            [&](const Update& n) -> Result {
+              operands[0].values[n.field] = std::move(operands[1]);
+              return std::move(operands[0]);
+            },
+            [&](const HasVariant& n) -> Result {
+              return Value{.word = operands[0].word == n.variant ? 1U : 0U};
+            },
+            [](const auto& /*reads_the_world*/) -> Result { return std::nullopt; },
+        },
+        expr.node);
   }
 
-  Result unless_panic(const Checked& result) {
+  Result apply(const Function& function, std::vector<Value> arguments) {
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      bound_[function.parameters[i]] = std::move(arguments[i]);
+    }
+    return value(function.body);
+  }
+
+  Result primitive(const Expr& expr, std::vector<Value> operands) {
+    if (expr.is(Op::balance) || expr.is(Op::block_hash)) return std::nullopt;
+    if (expr.is(Op::range)) return Value{.values = std::move(operands)};
+    Computed result = compute(ir_, expr, std::move(operands));
     panic_ = result.panic;
-    return panic_ == Panic::none ? Result{Value{.word = result.value}} : std::nullopt;
+    return panic_ == Panic::none ? Result{std::move(result.value)} : std::nullopt;
   }
 
   const Module& ir_;
   const Bindings& known_;
   Bindings bound_;
   Panic panic_ = Panic::none;
+  std::int64_t work_ = 0;
 };
 
 }  // namespace
 
 Evaluation evaluate(const Module& ir, ExprId id, const Bindings& known) {
-  if (ir[id].facts.size > kMostSteps) return {};
   return Evaluator(ir, known).run(id);
 }
 

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "ir/expressions.h"
+#include "ir/value.h"
 
 namespace cambrian::ir {
 
@@ -33,5 +33,15 @@ namespace cambrian::ir {
     default: throw std::logic_error("not an operator on two words");
   }
 }
+
+/// A value, unless `panic` is set.
+struct Computed {
+  Value value;
+  Panic panic = Panic::none;
+};
+
+/// The meaning of a primitive at any types, given the values of its operands. Left out are `&&`,
+/// `||` and `range`, which do not evaluate like that, and the two that read the world.
+Computed compute(const Module& ir, const Expr& primitive, std::vector<Value> operands);
 
 }  // namespace cambrian::ir

@@ -1,6 +1,7 @@
 #include "ir/print.h"
 
 #include "ir/value.h"
+#include "ir/walk.h"
 #include "ir/world.h"
 #include "support/name_scope.h"
 #include "support/text.h"
@@ -30,14 +31,34 @@ class BodyPrinter {
     };
     return std::visit(
         Overloaded{
-            [&](const Literal& n) { return format_value(ir_, e.type, {.word = n.value}); },
+            [&](const Literal& n) {
+              return format_value(
+                  ir_, e.type,
+                  n.value.is_zero() ? default_of(ir_, e.type) : Value{.word = n.value});
+            },
+            [&](const Text& n) { return format_value(ir_, e.type, {.bytes = n.bytes}); },
+            [&](const Construct& n) { return call(variant_name(e.type, n.variant)); },
+            [&](const Project& n) { return expr(e.operands[0]) + field(e.operands[0], n.field); },
+            [&](const Update& n) { return call("with" + field(e.operands[0], n.field)); },
+            [&](const HasVariant& n) {
+              return call("is " + variant_name(ir_.type_of(e.operands[0]), n.variant));
+            },
+            [&](const Fold& n) {
+              const std::string head = loop(e.operands[0], n.round);
+              const std::string start = bind({.local = n.accumulator, .value = e.operands[1]});
+              return fmt::format("({}; {} while {}: {})", start, head, expr(e.operands[2]),
+                                 expr(e.operands[3]));
+            },
             [&](const LocalRef& n) { return names_[n.local]; },
             [&](const ConstantRef& n) { return ir_[n.constant].name; },
-            [&](const MemberRef& n) { return "self." + ir_[n.member].name; },
+            [&](const MemberRef& n) {
+              return fmt::format("{}.{}", e.operands.empty() ? "self" : list(e.operands),
+                                 ir_[n.member].name);
+            },
             [&](const ContextRef& n) { return fmt::format("context.{}", spelling(n.field)); },
             [&](const Branch&) { return call("if"); },
             [&](const Apply& n) { return call(ir_[n.function].name); },
-            [&](const Query& n) { return call("self." + ir_[n.route].name); },
+            [&](const Query& n) { return call("query " + ir_[n.route].name); },
             [&](const AddressOf& n) { return call(ir_[n.entity].name + ".address"); },
             [&](const Let& n) {
               const std::string head = bind({.local = n.local, .value = e.operands[0]});
@@ -67,9 +88,34 @@ class BodyPrinter {
     return fmt::format("let {} = {}", declare(n.local), value);
   }
 
+  [[nodiscard]] std::string variant_name(TypeId type, std::size_t variant) const {
+    return ir_[type].has_tag() ? ir_[type].variants[variant].name : ir_.type_name(type);
+  }
+
+  [[nodiscard]] std::string field(ExprId structure, std::size_t position) const {
+    return '.' + ir_[ir_.type_of(structure)].fields[position].name;
+  }
+
+  std::string loop(ExprId source, const Round& round) {
+    const std::string items = expr(source);
+    return fmt::format("for {} in {}", parameters(locals_bound(round)), items);
+  }
+
   std::string place(const Place& n) {
-    const std::string keys = n.keys.empty() ? "" : fmt::format("[{}]", list(n.keys, "]["));
-    return fmt::format("self.{}{}", ir_[n.member].name, keys);
+    std::string text = "self." + ir_[n.member].name;
+    TypeId type = ir_[n.member].type;
+    for (const Selector& selector : n.path) {
+      text += selector.kind == Selector::Kind::field ? '.' + ir_[type].fields[selector.field].name
+                                                     : fmt::format("[{}]", expr(selector.operand));
+      type = ir_.type_below(type, selector);
+    }
+    return text;
+  }
+
+  std::string paying(ExprId value) { return ir_[value].is_zero() ? "" : " paying " + expr(value); }
+
+  void print_bound(std::optional<LocalId> result, const std::string& text) {
+    out_.lines(result ? fmt::format("let {} = {}", declare(*result), text) : text);
   }
 
   std::string failure(const Failure& n) {
@@ -77,10 +123,11 @@ class BodyPrinter {
       case Failure::Kind::code: return fmt::to_string(n.code);
       case Failure::Kind::error: return fmt::format("{}({})", ir_[n.error].name, list(n.arguments));
       case Failure::Kind::panic: return fmt::format("Panic({})", list(n.arguments));
-      case Failure::Kind::wrong_sender: return "wrong sender";
-      case Failure::Kind::any: break;
+      case Failure::Kind::empty:
+      case Failure::Kind::static_change: return "no data";
+      case Failure::Kind::any: return "_";
+      default: return failure_message(n.kind);
     }
-    return "_";
   }
 
   void print(const Bind& n) { out_.lines(bind(n)); }
@@ -95,6 +142,22 @@ class BodyPrinter {
     out_.lines(n.value ? fmt::format("{} = {}", place(n.place), expr(*n.value))
                        : "touch " + place(n.place));
   }
+  void print(const Push& n) { out_.line("push {} onto {}", expr(n.value), place(n.place)); }
+  void print(const Invoke& n) { out_.line("call {}({})", ir_[n.route].name, list(n.arguments)); }
+  void print(const Send& n) {
+    print_bound(n.result, fmt::format("send {}({}) to {}{}", ir_[n.route].name, list(n.arguments),
+                                      expr(n.destination), paying(n.value)));
+  }
+  void print(const Transfer& n) {
+    out_.line("transfer {} to {}{}", expr(n.data), expr(n.destination), paying(n.value));
+  }
+  void print(const Deploy& n) {
+    out_.line("deploy {}({}){}", ir_[n.entity].name, list(n.arguments), paying(n.value));
+  }
+  void print(const Loop& n) {
+    const auto body = out_.block("{}", loop(n.source, n.round));
+    all(n.body);
+  }
   void print(const If& n) {
     {
       const auto then = out_.block("if {}", expr(n.condition));
@@ -107,8 +170,23 @@ class BodyPrinter {
 
   void print(const Assume& n) { out_.line("assume {}", expr(n.condition)); }
   void print(const SetBlock& n) { out_.line("set {} = {}", spelling(n.field), expr(n.value)); }
-  void print(const SetBalance& n) { out_.line("set balance = {}", expr(n.value)); }
-  void print(const Pin& n) { out_.line("pin {} = {}", ir_[n.member].name, expr(n.value)); }
+  void print(const Skip& n) { out_.line("skip if {}", expr(n.condition)); }
+  void print(const Assign& n) { out_.line("set {} = {}", names_[n.local], expr(n.value)); }
+  void print(const SetBalance& n) {
+    out_.line("set balance of {} = {}", expr(n.destination), expr(n.value));
+  }
+  void print(const Pin& n) {
+    out_.line("pin {}.{} = {}", expr(n.destination), ir_[n.member].name, expr(n.value));
+  }
+  void print(const ExpectEffects& n) {
+    out_.line("expect effects [{}]",
+              join(map_each(n.patterns, [&](const EffectPattern& pattern) -> std::string {
+                if (!pattern.destination) return "..";
+                return fmt::format("{} to {}{}", pattern.data ? expr(*pattern.data) : "_",
+                                   expr(*pattern.destination),
+                                   pattern.value ? " paying " + expr(*pattern.value) : "");
+              })));
+  }
   void print(const Expect& n) { out_.line("expect {}", expr(n.condition)); }
   void print(const ExpectRevert& n) { out_.line("expect revert {}", failure(n.failure)); }
   void print(const ExpectLogs& n) {
@@ -118,18 +196,21 @@ class BodyPrinter {
   void print(const Draw& n) {
     std::string domain;
     if (n.range) domain = " in " + list({n.range->low, n.range->high}, "..=");
+    if (n.among) domain = " among " + expr(*n.among);
     if (!n.likely_keys.empty()) domain = fmt::format(" likely [{}]", list(n.likely_keys));
     out_.line("draw {}{}", declare(n.local), domain);
   }
   void print(const Call& n) {
+    constexpr std::array kManners{"", "try ", "assume ", "attempt "};
+    const std::string callee =
+        n.route ? fmt::format("call {}.{}", expr(n.destination), ir_[*n.route].name)
+                : "deploy " + ir_[n.entity].name;
     std::string text =
-        fmt::format("{}{}({})", n.may_revert ? "try " : "",
-                    n.route ? "call " + ir_[*n.route].name : "deploy", list(n.arguments));
-    if (ir_.known_word(n.sender) != kTester) {
-      text += " from " + expr(n.sender);
-    }
-    if (!ir_[n.value].is_zero()) text += " paying " + expr(n.value);
-    out_.lines(n.result ? fmt::format("let {} = {}", declare(*n.result), text) : text);
+        fmt::format("{}{}({})", kManners[index_of(n.on_revert)], callee, list(n.arguments));
+    if (ir_.known_word(n.sender) != kTester) text += " from " + expr(n.sender);
+    text += paying(n.value);
+    if (n.reverted) text += " noting " + declare(*n.reverted);
+    print_bound(n.result, text);
   }
 
   const Module& ir_;
@@ -147,7 +228,14 @@ void print_route(const Module& ir, Writer& out, const Route& route) {
 
 void print_case(const Module& ir, Writer& out, std::string_view kind, const Case& test) {
   const auto body = out.block("{} \"{}\"", kind, printable(test.title));
-  BodyPrinter(ir, out).all(test.steps);
+  BodyPrinter printer(ir, out);
+  if (!test.counters.empty()) out.line("count {}", printer.parameters(test.counters));
+  printer.all(test.steps);
+  for (const Action& action : test.actions) {
+    const auto move = out.block("action {}", action.name);
+    printer.all(action.steps);
+  }
+  printer.all(test.checks);
 }
 
 }  // namespace
@@ -159,10 +247,10 @@ std::string print(const Module& ir) {
     const auto body = out.block("fn {}({})", ir[id].name, printer.parameters(ir[id].parameters));
     out.lines(printer.expr(ir[id].body));
   }
-  for (const EntityId id : ir.entities.ids()) {
+  for (const EntityId id : ir.own_entities()) {
     const Entity& entity = ir[id];
     const auto body = out.block("entity {}", entity.name);
-    for (const RouteId route : entity.routes_and_init()) print_route(ir, out, ir[route]);
+    for (const RouteId route : entity.written_routes) print_route(ir, out, ir[route]);
   }
   for (const Test& test : ir.tests) print_case(ir, out, test.is_fuzz ? "fuzz" : "test", test);
   for (const Theorem& theorem : ir.theorems) print_case(ir, out, "theorem", theorem);

@@ -1,88 +1,26 @@
 #include "ir/value.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "support/text.h"
-
 namespace cambrian::ir {
-namespace {
 
-class ValueParser {
- public:
-  ValueParser(const Module& ir, std::string_view text) : ir_(ir), rest_(text) {}
-
-  std::optional<Value> whole(TypeId type) {
-    std::optional<Value> parsed = value(type);
-    return trim(rest_).empty() ? parsed : std::nullopt;
-  }
-
- private:
-  bool take(std::string_view token) {
-    rest_ = trim(rest_);
-    if (!rest_.starts_with(token)) return false;
-    rest_.remove_prefix(token.size());
-    return true;
-  }
-
-  std::optional<Value> value(TypeId type) {
-    if (!ir_.is_map(type)) {
-      const std::optional<Word> parsed = word(type);
-      return parsed ? std::optional{Value{.word = *parsed}} : std::nullopt;
-    }
-    if (!take("{")) return std::nullopt;
-    Value map;
-    while (!take("}")) {
-      if (!map.keys.empty() && !take(",")) return std::nullopt;
-      const std::optional<Word> key = word(ir_[type].key);
-      std::optional<Value> held = key && take("=>") ? value(ir_[type].value) : std::nullopt;
-      if (!key || !held) return std::nullopt;
-      map.insert(*key, std::move(*held));
-    }
-    return map;
-  }
-
-  std::optional<Word> word(TypeId id) {
-    const bool negative = take("-");
-    const std::string_view text = rest_.substr(0, rest_.find_first_of(" ,=}"));
-    rest_.remove_prefix(text.size());
-    const Type& type = ir_[id];
-    if (type.kind == TypeKind::boolean || type.kind == TypeKind::enumeration) {
-      for (Word index; index <= ir_.max_of(id) && !negative; index = index + 1) {
-        if (format_value(ir_, id, {.word = index}) == text) return index;
-      }
-      return std::nullopt;
-    }
-    const auto size =
-        text.starts_with("0x") ? Word::parse(text.substr(2), 16) : Word::parse(text, 10);
-    const Word limit = negative ? -type.number.min() : type.number.max();
-    if (!size || *size > limit) return std::nullopt;
-    return negative ? -*size : *size;
-  }
-
-  const Module& ir_;
-  std::string_view rest_;
-};
-
-}  // namespace
-
-std::optional<std::size_t> Value::find(const Word& key) const {
-  const auto found = std::ranges::find(keys, key);
+std::optional<std::size_t> Value::find(const Value& key) const {
+  const auto found = std::ranges::find_if(
+      keys, [&](const Value& own) { return own.word == key.word && own.bytes == key.bytes; });
   if (found == keys.end()) return std::nullopt;
   return found - keys.begin();
 }
 
-void Value::insert(const Word& key, Value value) {
+void Value::insert(Value key, Value value) {
   if (const auto at = find(key)) {
     values[*at] = std::move(value);
   } else {
-    keys.push_back(key);
+    keys.push_back(std::move(key));
     values.push_back(std::move(value));
   }
 }
 
-void Value::remove(const Word& key) {
+void Value::remove(const Value& key) {
   const auto at = find(key);
   if (!at) return;
   std::swap(keys[*at], keys.back());
@@ -91,42 +29,61 @@ void Value::remove(const Word& key) {
   values.pop_back();
 }
 
-bool Value::is_blank() const {
-  return word.is_zero() && std::ranges::all_of(values, &Value::is_blank);
+Value default_of(const Module& ir, TypeId type) {
+  return {.values = map_each(ir[ir.unboxed(type)].payload(0),
+                             [&](const Field& field) { return default_of(ir, field.type); })};
 }
 
-std::string format_value(const Module& ir, TypeId type, const Value& value) {
-  const Type& info = ir[type];
-  switch (info.kind) {
-    case TypeKind::boolean: return value.word.is_zero() ? "false" : "true";
-    case TypeKind::address: return "0x" + value.word.hex(kAddressBits / 4);
-    case TypeKind::enumeration:
-      return fmt::format("{}::{}", ir[info.enumeration].name,
-                         ir[info.enumeration].variants[value.word.low()]);
-    case TypeKind::map: break;
-    default: return info.number.decimal(value.word);
+Value field_of(const Module& ir, TypeId type, const Value& structure, std::size_t field) {
+  const Type& info = ir[ir.unboxed(type)];
+  const std::size_t first = info.has_tag() ? info.variants[structure.word.low()].first : 0;
+  if (field >= first && field - first < structure.values.size()) {
+    return structure.values[field - first];
   }
-  std::vector<std::string> entries;
-  entries.reserve(value.keys.size());
-  for (std::size_t i = 0; i < value.keys.size(); ++i) {
-    entries.push_back(fmt::format("{} => {}", format_value(ir, info.key, {.word = value.keys[i]}),
-                                  format_value(ir, info.value, value.values[i])));
-  }
-  return entries.empty() ? "{}" : fmt::format("{{ {} }}", join(entries));
+  return default_of(ir, info.fields[field].type);
+}
+
+bool is_blank(const Module& ir, TypeId type, const Value& value) {
+  if (!ir.is_map(type)) return value == default_of(ir, type);
+  return std::ranges::all_of(value.values,
+                             [&](const Value& held) { return is_blank(ir, ir[type].value, held); });
 }
 
 ExprId expression_of(Module& ir, TypeId type, const Value& value, Span span) {
-  ExprId result = ir.literal(type, value.word, span);
-  for (std::size_t i = 0; i < value.keys.size(); ++i) {
-    const ExprId key = ir.literal(ir[type].key, value.keys[i], span);
-    const ExprId held = expression_of(ir, ir[type].value, value.values[i], span);
-    result = ir.primitive(Op::map_insert, {result, key, held}, span);
+  const Type& info = ir[type];
+  const auto each = [&](const auto& type_at) {
+    Exprs parts;
+    for (const Value& part : value.values) {
+      parts.push_back(expression_of(ir, type_at(parts.size()), part, span));
+    }
+    return parts;
+  };
+  if (value.instance) {
+    const std::vector<MemberId>& identity = ir[*value.instance].identity;
+    return ir.convert(ir.add(AddressOf{*value.instance},
+                             each([&](std::size_t i) { return ir[identity[i]].type; }),
+                             ir.types.address_of(*value.instance), span),
+                      type);
   }
-  return result;
-}
-
-std::optional<Value> parse_value(const Module& ir, TypeId type, std::string_view text) {
-  return ValueParser(ir, text).whole(type);
+  if (info.is_word() || value == default_of(ir, type)) return ir.literal(type, value.word, span);
+  if (info.is_text()) return ir.text(type, value.bytes, span);
+  if (info.kind == TypeKind::boxed) {
+    return ir.convert(expression_of(ir, info.value, value, span), type);
+  }
+  if (info.is_structure()) {
+    const std::span<const Field> payload = info.payload(value.word.low());
+    if (payload.empty() && value.word.is_zero()) return ir.literal(type, 0, span);
+    return ir.add(Construct{value.word.low()}, each([&](std::size_t i) { return payload[i].type; }),
+                  type, span);
+  }
+  Exprs held = each([&](std::size_t /*position*/) { return info.value; });
+  if (info.kind == TypeKind::vector) return ir.primitive(Op::vector, std::move(held), span);
+  ExprId map = ir.literal(type, 0, span);
+  for (std::size_t i = 0; i < held.size(); ++i) {
+    map = ir.primitive(Op::map_insert,
+                       {map, expression_of(ir, info.key, value.keys[i], span), held[i]}, span);
+  }
+  return map;
 }
 
 }  // namespace cambrian::ir

@@ -2,43 +2,60 @@
 
 #include <fmt/format.h>
 
+#include "ir/abi.h"
 #include "support/text.h"
 
 namespace cambrian::ir {
 namespace {
 
-std::string describe(const Module& ir, const Revert& data) {
-  switch (data.kind) {
-    case Revert::Kind::empty: return "no data";
-    case Revert::Kind::code: return fmt::format("throw({})", data.code);
-    case Revert::Kind::panic: return fmt::format("Panic({:#04x})", data.code);
-    case Revert::Kind::wrong_sender: return "from clause failed";
-    case Revert::Kind::error: break;
-  }
-  const Signal& error = ir[data.error];
+using Kind = Failure::Kind;
+
+/// An error is shown with the types of its twin, which is all that its bytes tell.
+std::string describe_error(const Module& ir, SignalId id, const std::vector<Value>& given) {
+  const Signal& twin = ir[ir[id].twin];
+  const auto recoded =
+      decode(ir, types_of(twin.fields), encode(ir, types_of(ir[id].fields), given));
+  const Signal& error = recoded ? twin : ir[id];
   std::vector<std::string> arguments;
-  arguments.reserve(data.arguments.size());
-  for (std::size_t i = 0; i < data.arguments.size(); ++i) {
-    arguments.push_back(format_value(ir, error.fields[i].type, {.word = data.arguments[i]}));
+  for (const Value& argument : recoded.value_or(given)) {
+    arguments.push_back(format_value(ir, error.fields[arguments.size()].type, argument));
   }
   return fmt::format("{}({})", error.name, join(arguments));
 }
 
+std::string describe(const Module& ir, const Revert& data) {
+  switch (data.kind) {
+    case Kind::empty:
+    case Kind::static_change: return "no data";
+    case Kind::any: return "a revert";
+    case Kind::panic: return fmt::format("Panic({:#04x})", data.code);
+    case Kind::error: return describe_error(ir, data.error, data.arguments);
+    default: return failure_message(data.kind, data.code);
+  }
+}
+
 std::string describe(const Module& ir, const Failure& expected,
                      const std::vector<Value>& arguments) {
-  switch (expected.kind) {
-    case Failure::Kind::code:
-      return describe(ir, {.kind = Revert::Kind::code, .code = expected.code});
-    case Failure::Kind::panic:
-      return arguments.empty() ? "Panic" : fmt::format("Panic(0x{})", arguments[0].word.hex(2));
-    case Failure::Kind::error:
-      if (arguments.size() != ir[expected.error].fields.size()) return ir[expected.error].name;
-      return describe(
-          ir, {.kind = Revert::Kind::error,
-               .error = expected.error,
-               .arguments = map_each(arguments, [](const Value& value) { return value.word; })});
-    default: return "a revert";
+  if (expected.kind == Kind::panic) {
+    return arguments.empty() ? "Panic" : fmt::format("Panic(0x{})", arguments[0].word.hex(2));
   }
+  if (expected.kind == Kind::error && arguments.size() != ir[expected.error].fields.size()) {
+    return ir[expected.error].name;
+  }
+  return describe(ir, {.kind = expected.kind,
+                       .code = expected.code,
+                       .error = expected.error,
+                       .arguments = arguments});
+}
+
+std::optional<Revert> decode_message(std::string_view message) {
+  for (const Kind kind : {Kind::wrong_sender, Kind::transfer_failed, Kind::not_factory}) {
+    if (message == failure_message(kind)) return Revert{.kind = kind};
+  }
+  const std::vector<std::string_view> parts = split(message.substr(0, message.find(')')), "(");
+  const auto code = static_cast<std::uint32_t>(Word::parse(parts.back(), 10).value_or(0).low());
+  if (message != failure_message(Kind::code, code)) return std::nullopt;
+  return Revert{.kind = Kind::code, .code = code};
 }
 
 std::string mismatch(std::string_view expected, std::string_view actual) {
@@ -58,18 +75,18 @@ std::string explain_condition(const Module& ir, const Expr& condition,
 
 }  // namespace
 
-std::vector<std::pair<std::string, std::string>> named_inputs(const Module& ir, const Case& test,
-                                                              const Inputs& inputs) {
+std::vector<std::pair<std::string, std::string>> named_inputs(const Module& ir,
+                                                              const std::vector<Input>& inputs,
+                                                              const Inputs& values) {
   std::vector<std::pair<std::string, std::string>> named;
-  named.reserve(inputs.size());
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    named.emplace_back(test.inputs[i].name,
-                       format_value(ir, ir[test.inputs[i].local].type, inputs[i]));
+  named.reserve(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    named.emplace_back(inputs[i].name, format_value(ir, ir[inputs[i].local].type, values[i]));
   }
   return named;
 }
 
-Test concrete_case(Module& ir, const Test& test, const Inputs& inputs) {
+Test concrete_case(Module& ir, const Test& test, const Example& example) {
   Test concrete = test;
   concrete.is_fuzz = false;
   concrete.inputs.clear();
@@ -79,10 +96,40 @@ Test concrete_case(Module& ir, const Test& test, const Inputs& inputs) {
     const LocalId local = draw->local;
     const auto input = static_cast<std::size_t>(
         std::ranges::find(test.inputs, local, &Input::local) - test.inputs.begin());
-    step.node =
-        Bind{.local = local, .value = expression_of(ir, ir[local].type, inputs[input], step.span)};
+    step.node = Bind{.local = local,
+                     .value = expression_of(ir, ir[local].type, example.inputs[input], step.span)};
+  }
+  for (const Move& move : example.moves) {
+    const Action& action = test.actions[move.action];
+    ScriptedMove& scripted = concrete.script.emplace_back(ScriptedMove{.action = move.action});
+    for (const Input& input : action.inputs) {
+      scripted.inputs.push_back(expression_of(ir, ir[input.local].type,
+                                              move.inputs[scripted.inputs.size()], action.span));
+    }
   }
   return concrete;
+}
+
+std::optional<Revert> decode_revert(const Module& ir, std::string_view bytes) {
+  if (bytes.empty()) return Revert{};
+  const auto arguments = [&](const std::string& signature, const std::vector<TypeId>& types) {
+    return bytes.starts_with(selector(signature)) ? decode(ir, types, bytes.substr(kSelectorSize))
+                                                  : std::nullopt;
+  };
+  if (const auto message = arguments("Error(string)", {kString})) {
+    return decode_message(message->front().bytes);
+  }
+  if (const auto code = arguments("Panic(uint256)", {kU256})) {
+    return Revert{.kind = Kind::panic,
+                  .code = static_cast<std::uint32_t>(code->front().word.low())};
+  }
+  for (const SignalId id : ir.signals.ids()) {
+    if (ir[id].is_event) continue;
+    if (auto fields = arguments(signature(ir, id), types_of(ir[id].fields))) {
+      return Revert{.kind = Kind::error, .error = id, .arguments = std::move(*fields)};
+    }
+  }
+  return std::nullopt;
 }
 
 Exprs observed_operands(const Module& ir, const Step& step) {
@@ -104,6 +151,7 @@ std::string explain(const Module& ir, const Step& step, const Observation& seen)
     return explain_condition(ir, ir[expect->condition], seen.operands);
   if (step.as<ExpectLogs>() != nullptr)
     return "the call did not log the expected events in that order";
+  if (step.as<ExpectEffects>() != nullptr) return "the call's effects are not the expected ones";
   return "the call reverted with " + outcome;
 }
 

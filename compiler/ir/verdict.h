@@ -11,15 +11,40 @@ namespace cambrian::ir {
 
 enum class Status : std::uint8_t { passed, failed, gave_up, skipped, error };
 
-/// A value for each input of a case, in the order of `Case::inputs`.
+/// A value for each input of a case or an action, in their order.
 using Inputs = std::vector<Value>;
 
-/// Each input's name, and its value as the language writes it.
-std::vector<std::pair<std::string, std::string>> named_inputs(const Module& ir, const Case& test,
-                                                              const Inputs& inputs);
+/// One move of an invariant.
+struct Move {
+  std::size_t action = 0;
+  Inputs inputs;
 
-/// One case of a fuzz instance as a concrete test, which keeps the instance's assumptions.
-Test concrete_case(Module& ir, const Test& test, const Inputs& inputs);
+  bool operator==(const Move&) const = default;
+};
+
+/// All that is drawn for one case. Only that of an invariant has moves.
+struct Example {
+  Inputs inputs;
+  std::vector<Move> moves;
+
+  bool operator==(const Example&) const = default;
+};
+
+/// Each input's name, and its value as the language writes it.
+std::vector<std::pair<std::string, std::string>> named_inputs(const Module& ir,
+                                                              const std::vector<Input>& inputs,
+                                                              const Inputs& values);
+
+/// One case of a fuzz instance or an invariant as a concrete test, which keeps the assumptions.
+Test concrete_case(Module& ir, const Test& test, const Example& example);
+
+/// How the moves of one action ended, over all traces.
+struct MoveCounts {
+  std::uint64_t completed = 0;
+  std::uint64_t reverted = 0;
+  std::uint64_t skipped = 0;
+  std::uint64_t rejected = 0;
+};
 
 /// What a consumer found when it ran a test.
 struct Verdict {
@@ -30,7 +55,8 @@ struct Verdict {
   double seconds = 0;
   std::optional<Span> where;  ///< The step at fault.
   std::string reason;
-  std::optional<Inputs> counterexample;
+  std::optional<Example> counterexample;
+  std::vector<MoveCounts> moves;  ///< By action.
 };
 
 /// How a failure names a step: `Jar.cam:12: call tip(n)`.
@@ -41,13 +67,14 @@ std::uint64_t count_calls(const Case& test, std::optional<Span> stop = std::null
 
 /// Revert data.
 struct Revert {
-  enum class Kind : std::uint8_t { empty, code, error, panic, wrong_sender };
-
-  Kind kind = Kind::empty;
+  Failure::Kind kind = Failure::Kind::empty;
   std::uint32_t code = 0;  ///< The `N` of `throw N`, or a panic's code.
   SignalId error{};
-  std::vector<Word> arguments;
+  std::vector<Value> arguments;
 };
+
+/// Reads revert data. A declared error comes out as its twin. Empty if nothing fits the bytes.
+std::optional<Revert> decode_revert(const Module& ir, std::string_view bytes);
 
 /// What a consumer saw at the step that failed a case.
 struct Observation {
@@ -61,6 +88,11 @@ Exprs observed_operands(const Module& ir, const Step& step);
 
 /// The reason for a failure, in the words that the Foundry harnesses use too.
 std::string explain(const Module& ir, const Step& step, const Observation& seen);
+
+/// The reason that every consumer gives for an exhausted case, whose status is `error`.
+inline constexpr std::string_view kExhausted =
+    "the case is exhausted: its calls nest more than 64 deep, or it needs more work than a block "
+    "could pay for";
 
 /// The words before the expected value of a comparison: none for `==`, else such as `at most `.
 std::string_view expected_relation(Op op);

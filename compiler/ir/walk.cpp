@@ -13,27 +13,39 @@ struct OperandVisitor {
     for (auto& id : ids) visit(id);
   }
 
+  template <class Id>
+  void one(Id& id) const {
+    if constexpr (requires { *id; }) {
+      if (id) visit(*id);
+    } else {
+      visit(id);
+    }
+  }
+
   template <class Node>
   void operator()(Node& node) const {
-    if constexpr (requires { node.place; }) each(node.place.keys);
+    if constexpr (requires { node.place; }) {
+      for (auto& selector : node.place.path) {
+        if (selector.kind != Selector::Kind::field) visit(selector.operand);
+      }
+    }
     if constexpr (requires { node.key; }) visit(node.key);
     if constexpr (requires { node.condition; }) visit(node.condition);
+    if constexpr (requires { node.source; }) visit(node.source);
+    if constexpr (requires { node.destination; }) one(node.destination);
     if constexpr (requires { node.sender; }) visit(node.sender);
-    if constexpr (requires { *node.value; }) {
-      if (node.value) visit(*node.value);
-    } else if constexpr (requires { node.value; }) {
-      visit(node.value);
-    }
+    if constexpr (requires { node.value; }) one(node.value);
+    if constexpr (requires { node.data; }) one(node.data);
     if constexpr (requires { node.arguments; }) each(node.arguments);
     if constexpr (requires { node.failure; }) each(node.failure.arguments);
-    if constexpr (requires { node.logs; }) {
-      for (auto& log : node.logs) each(log.arguments);
-    }
+    if constexpr (requires { node.logs; }) std::ranges::for_each(node.logs, *this);
+    if constexpr (requires { node.patterns; }) std::ranges::for_each(node.patterns, *this);
     if constexpr (requires { node.range; }) {
       if (node.range) {
         visit(node.range->low);
         visit(node.range->high);
       }
+      one(node.among);
       each(node.likely_keys);
     }
   }
@@ -67,11 +79,26 @@ void walk(const Module& ir, ExprId root, const std::function<void(const Expr&)>&
   for (const ExprId operand : ir[root].operands) walk(ir, operand, visit);
 }
 
+std::vector<LocalId> locals_bound(const Round& round) {
+  std::vector<LocalId> locals{round.position, round.item};
+  if (round.key) locals.push_back(*round.key);
+  return locals;
+}
+
+std::vector<LocalId> locals_bound(const Expr& expr) {
+  if (const auto* const let = expr.as<Let>()) return {let->local};
+  const auto* const fold = expr.as<Fold>();
+  if (fold == nullptr) return {};
+  std::vector<LocalId> locals = locals_bound(fold->round);
+  locals.push_back(fold->accumulator);
+  return locals;
+}
+
 Set<LocalId> free_locals(const Module& ir, ExprId root) {
   Set<LocalId> bound;
   Set<LocalId> free;
   walk(ir, root, [&](const Expr& expr) {
-    if (const auto* const let = expr.as<Let>()) bound.insert(let->local);
+    for (const LocalId local : locals_bound(expr)) bound.insert(local);
     const auto* const read = expr.as<LocalRef>();
     if (read != nullptr && !bound.contains(read->local)) free.insert(read->local);
   });
@@ -87,6 +114,19 @@ bool same_expressions(const Module& ir, const Exprs& a, const Exprs& b) {
   return std::ranges::equal(a, b, [&](ExprId x, ExprId y) { return same_expression(ir, x, y); });
 }
 
+bool same_selector(const Module& ir, const Selector& a, const Selector& b) {
+  return a.kind == Selector::Kind::field
+             ? b.kind == a.kind && a.field == b.field
+             : b.kind == a.kind && same_expression(ir, a.operand, b.operand);
+}
+
+bool same_place(const Module& ir, const Place& a, const Place& b) {
+  const auto same = [&](const Selector& x, const Selector& y) { return same_selector(ir, x, y); };
+  return a.member == b.member && std::ranges::equal(a.path, b.path, same) &&
+         (a.instance && b.instance ? same_expression(ir, *a.instance, *b.instance)
+                                   : a.instance == b.instance);
+}
+
 ExprId with_operands(Module& ir, ExprId id, Exprs operands) {
   const Expr& expr = ir[id];
   if (operands == expr.operands) return id;
@@ -100,12 +140,20 @@ ExprId rewrite(Module& ir, ExprId root,
       ir, root, map_each(ir[root].operands, [&](ExprId id) { return rewrite(ir, id, replace); }));
 }
 
+std::vector<Block*> blocks_in(Stmt& stmt) {
+  if (auto* const choice = std::get_if<If>(&stmt.node)) return {&choice->then, &choice->otherwise};
+  if (auto* const loop = std::get_if<Loop>(&stmt.node)) return {&loop->body};
+  return {};
+}
+
 void walk(const Block& block, const std::function<void(const Stmt&)>& visit) {
   for (const Stmt& stmt : block) {
     visit(stmt);
     if (const auto* const choice = stmt.as<If>()) {
       walk(choice->then, visit);
       walk(choice->otherwise, visit);
+    } else if (const auto* const loop = stmt.as<Loop>()) {
+      walk(loop->body, visit);
     }
   }
 }
@@ -125,9 +173,26 @@ Exprs roots_of(const Block& block) {
   return roots;
 }
 
+std::vector<const Step*> all_steps(const Case& body) {
+  std::vector<const Step*> all;
+  const auto add = [&](const Steps& steps) {
+    for (const Step& step : steps) all.push_back(&step);
+  };
+  add(body.steps);
+  for (const Action& action : body.actions) add(action.steps);
+  add(body.checks);
+  return all;
+}
+
+Exprs roots_of(const Steps& steps) {
+  Exprs roots;
+  for (const Step& step : steps) append(roots, operands_of(step));
+  return roots;
+}
+
 Exprs roots_of(const Case& body) {
   Exprs roots;
-  for (const Step& step : body.steps) append(roots, operands_of(step));
+  for (const Step* const step : all_steps(body)) append(roots, operands_of(*step));
   return roots;
 }
 
@@ -142,37 +207,34 @@ Exprs with_function_bodies(const Module& ir, Exprs roots) {
   return roots;
 }
 
-Reach reach_of(const Module& ir, const Case& test) {
-  Reach reach{.roots = roots_of(test)};
-  const auto add_route = [&](std::optional<RouteId> route) {
-    if (route && reach.routes.insert(*route).second) append(reach.roots, roots_of(ir[*route].body));
-  };
-  add_route(ir[test.subject].init);
-  for (const MemberId member : ir[test.subject].members) {
-    if (const std::optional<ExprId> initial = ir[member].initial) reach.roots.push_back(*initial);
+std::optional<Selector> selector_of(const Module& ir, const Expr& expr) {
+  using Kind = Selector::Kind;
+  if (const auto* const project = expr.as<Project>()) {
+    return Selector{.kind = Kind::field, .field = project->field};
   }
-  for (const Step& step : test.steps) {
-    if (const auto* const call = step.as<Call>()) add_route(call->route);
-  }
-  for (std::size_t next = 0; next < reach.roots.size(); ++next) {
-    walk(ir, reach.roots[next], [&](const Expr& expr) {
-      if (const auto* const query = expr.as<Query>()) add_route(query->route);
-      const auto* const apply = expr.as<Apply>();
-      if (apply != nullptr && reach.functions.insert(apply->function).second) {
-        reach.roots.push_back(ir[apply->function].body);
-      }
-    });
-  }
-  return reach;
+  if (expr.is(Op::map_get)) return Selector{.kind = Kind::key, .operand = expr.operands[1]};
+  if (!expr.is(Op::index) || ir.type_of(expr.operands[0]) == kBytes) return std::nullopt;
+  return Selector{.kind = Kind::index, .operand = expr.operands[1]};
 }
 
 std::optional<Place> place_of(const Module& ir, ExprId id) {
   const Expr& expr = ir[id];
-  if (const auto* const read = expr.as<MemberRef>()) return Place{.member = read->member};
-  if (!expr.is(Op::map_get)) return std::nullopt;
+  if (const auto* const read = expr.as<MemberRef>()) {
+    return Place{
+        .member = read->member,
+        .instance = expr.operands.empty() ? std::nullopt : std::optional{expr.operands[0]}};
+  }
+  const std::optional<Selector> selector = selector_of(ir, expr);
+  if (!selector) return std::nullopt;
   std::optional<Place> place = place_of(ir, expr.operands[0]);
-  if (place) place->keys.push_back(expr.operands[1]);
+  if (place) place->path.push_back(*selector);
   return place;
+}
+
+const Place* place_changed(const Stmt& stmt) {
+  if (const auto* const write = stmt.as<Write>()) return &write->place;
+  if (const auto* const erase = stmt.as<Erase>()) return &erase->place;
+  return stmt.as<Push>() == nullptr ? nullptr : &stmt.as<Push>()->place;
 }
 
 }  // namespace cambrian::ir

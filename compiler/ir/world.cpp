@@ -1,5 +1,6 @@
 #include "ir/world.h"
 
+#include "ir/abi.h"
 #include "support/hash.h"
 
 namespace cambrian::ir {
@@ -21,9 +22,12 @@ Word mix(const Word& word) {
 
 Word starting_value(ContextField field) {
   constexpr Word kFoundryChain = 31337;
+  constexpr Word kFoundryGasLimit = 1U << 30U;
   switch (field) {
     case ContextField::timestamp:
-    case ContextField::block_number: return 1;
+    case ContextField::block_number:
+    case ContextField::blob_base_fee: return 1;
+    case ContextField::gas_left: return kFoundryGasLimit;
     case ContextField::chain_id: return kFoundryChain;
     case ContextField::origin: return kOrigin;
     default: return 0;
@@ -45,6 +49,21 @@ Word instance_address(const Word& seed, std::span<const Word> identity) {
   for (const Word& word : identity) hash = mix(hash ^ word);
   // The top bit keeps it clear of zero and of the small addresses that tests use.
   return hash >> (Word::kBits - kAddressBits) | Word{1} << (kAddressBits - 1U);
+}
+
+Word instance_address(const Module& ir, EntityId entity, std::span<const Value> identity) {
+  std::vector<Word> words;
+  for (const MemberId member : ir[entity].identity) {
+    const TypeId type = ir[member].type;
+    const std::span<const Value> part = identity.subspan(words.size(), 1);
+    words.push_back(ir[type].is_word() ? part[0].word : keccak256(encode(ir, {&type, 1}, part)));
+  }
+  return instance_address(address_seed(ir[entity].name), words);
+}
+
+Word block_hash(const Word& number, const Word& current) {
+  constexpr Word kBlocksKept = 256;
+  return number < current && current - number <= kBlocksKept ? keccak256(number.decimal()) : Word{};
 }
 
 }  // namespace cambrian::ir

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "ir/expressions.h"
+#include "ir/value.h"
 
 /// The world at the start of a case. It is Foundry's, so that all consumers see the same one.
 namespace cambrian::ir {
@@ -23,6 +23,11 @@ bool is_plain_account(const Word& address);
 
 /// Off the EVM, an instance's address is a cheap hash of its entity's seed and its identity.
 Word address_seed(std::string_view entity_name);
+/// A part of the identity that is no word counts as the Keccak hash of its `abi.encode`.
 Word instance_address(const Word& seed, std::span<const Word> identity);
+Word instance_address(const Module& ir, EntityId entity, std::span<const Value> identity);
+
+/// Foundry's hash of a block: that of its number in decimal, for the 256 before the current one.
+Word block_hash(const Word& number, const Word& current);
 
 }  // namespace cambrian::ir

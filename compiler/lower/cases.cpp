@@ -1,33 +1,17 @@
 #include "lower/cases.h"
 
 #include "ir/walk.h"
-#include "ir/world.h"
 #include "lower/inputs.h"
-#include "lower/map_views.h"
+#include "lower/steps.h"
 
 namespace cambrian::lower {
 namespace {
 
 using checked::ContextKey;
-using ir::ContextField;
 using ir::ExprId;
 using Role = ir::Input::Role;
 
-/// How a `*` entry of `ctx` is drawn.
-ir::Local starred_local(ContextKey key) {
-  switch (key) {
-    case ContextKey::sender: return {.name = "sender", .type = ir::kAddress};
-    case ContextKey::value: return {.name = "value", .type = ir::kU128};
-    case ContextKey::timestamp: return {.name = "timestamp", .type = ir::kU64};
-    case ContextKey::block_number: return {.name = "blockNumber", .type = ir::kU64};
-    case ContextKey::chain_id: return {.name = "chainId", .type = ir::kU64};
-    case ContextKey::balance: break;
-  }
-  return {.name = "balance", .type = ir::kU128};
-}
-
-/// Lays out one case. The body is a straight line, so the sender, the value and whether the subject
-/// exists are known at each step, and no consumer has to keep track of them.
+/// Lays out one case of a property: its inputs, its early assumptions, its start and its body.
 class CaseLowerer {
  public:
   CaseLowerer(ir::Module& ir, const checked::Property& property, const checked::Instance& instance,
@@ -38,78 +22,46 @@ class CaseLowerer {
         draws_(draws),
         out_(out),
         start_(checked::merge(ir, out.subject, property.start, instance.start)),
-        span_(out.span),
-        tester_(ir.literal(ir::kAddress, ir::kTester)),
-        nothing_(ir.literal(ir::kU256, 0)),
-        sender_(tester_),
-        carried_(nothing_) {}
+        steps_(instance.steps) {
+    append(steps_, property.steps);
+  }
 
-  void run() {
+  void run(Storing storing) {
     fix_parameters();
-    fix_stars();
+    if (draws_) fix_stars();
+    StepLowerer lowerer(
+        ir_, steps_, {.entity = out_.subject, .instance = property_.subject, .pins = start_.pins},
+        draws_, storing);
+    for (const checked::Step& step : opening_) lowerer.add(step);
     const std::vector<bool> is_early = early_steps();
     for (std::size_t i = 0; i < is_early.size(); ++i) {
-      if (is_early[i]) lower_step(i);
+      if (is_early[i]) lowerer.lower(i);
     }
-    apply_context();
-    const auto calls_init = [](const checked::Step& step) {
-      return step.as<checked::Call>() != nullptr && !step.as<checked::Call>()->route;
-    };
-    if (std::ranges::none_of(property_.steps, calls_init)) construct_by_default();
+    apply_context(lowerer);
+    if (!checked::constructs_subject(property_))
+      lowerer.add({.node = default_construction(), .span = out_.span});
     for (std::size_t i = 0; i < is_early.size(); ++i) {
-      if (!is_early[i]) lower_step(i);
+      if (!is_early[i]) lowerer.lower(i);
     }
-    expect_logs();
+    out_.steps = lowerer.finish();
   }
 
  private:
-  using Node = decltype(ir::Step::node);
-
-  void add(Node node) {
-    ir::Step step{.node = std::move(node), .span = span_};
-    ir::for_each_operand(step, [&](ExprId& id) { id = in_context(id); });
-    out_.steps.push_back(std::move(step));
-  }
-
-  /// Replaces reads of the current sender and value.
-  ExprId in_context(ExprId root) {
-    return ir::rewrite(ir_, root, [&](ExprId id) -> std::optional<ExprId> {
-      const ir::Expr& expr = ir_[id];
-      if (!expr.facts.has(ir::Facts::reads_context)) return id;
-      if (expr.node == ir::ExprNode{ir::ContextRef{ContextField::sender}}) return sender_;
-      if (expr.node == ir::ExprNode{ir::ContextRef{ContextField::value}})
-        return in_expectation_ ? carried_ : next_value();
-      const bool reads_subject_balance =
-          expr.is(ir::Op::balance) &&
-          ir_[expr.operands[0]].node == ir::ExprNode{ir::ContextRef{ContextField::self}};
-      if (reads_subject_balance && !subject_exists_) return nothing_;
-      return std::nullopt;
-    });
-  }
-
-  /// Evaluates an expression here, for use in later steps.
-  ExprId hold(const std::string& name, ExprId value) {
-    value = in_context(value);
-    if (is_stable(ir_, value) && !ir_[value].facts.has(ir::Facts::reads_context)) return value;
-    const ir::Bind bound = ir_.bind(name, value);
-    add(bound);
-    return ir_.read(bound.local);
+  void open_with(decltype(checked::Step::node) node) {
+    opening_.push_back({.node = std::move(node), .span = out_.span});
   }
 
   void fix_parameters() {
-    if (!draws_) {
-      for (const ir::Bind& bound : instance_.bindings) add(bound);
-      return;
-    }
+    for (const ir::Bind& bound : instance_.bindings) open_with(bound);
+    if (!draws_) return;
+    const std::vector<checked::Range>& ranges = instance_.ranges;
     for (const ir::LocalId local : property_.parameters) {
       out_.inputs.push_back({.role = Role::parameter, .name = ir_[local].name, .local = local});
-      if (std::ranges::find(instance_.ranges, local, &checked::Range::parameter) ==
-          instance_.ranges.end()) {
-        add(ir::Draw{.local = local});
-      }
+      if (std::ranges::find(ranges, local, &checked::Range::parameter) == ranges.end())
+        open_with(ir::Draw{.local = local});
     }
-    for (const checked::Range& range : instance_.ranges)
-      append(out_.steps, draw_from_range(ir_, range));
+    for (const checked::Range& range : ranges)
+      opening_.push_back({.node = range, .span = range.span});
   }
 
   /// Gives each `*` an input as its value. A `test` has none, and leaves those targets alone.
@@ -118,21 +70,19 @@ class CaseLowerer {
     const auto draw = [&](Role role, const std::string& name, ir::Local declared) {
       const ir::LocalId local = ir_.locals.add(std::move(declared));
       out_.inputs.push_back({.role = role, .name = name, .local = local});
-      ir_.is_map(ir_[local].type) ? maps.push_back(local) : add(ir::Draw{.local = local});
+      ir_[ir_[local].type].holds_map ? maps.push_back(local) : open_with(ir::Draw{.local = local});
       return ir_.read(local);
     };
-    if (!draws_) return;
     for (auto& pin : start_.pins) {
       if (!pin.value)
         pin.value = draw(Role::member, pin.name, {.name = pin.name, .type = ir_[pin.key].type});
     }
     for (auto& entry : start_.context) {
-      if (entry.value) continue;
-      const ExprId drawn = draw(Role::context, entry.name, starred_local(entry.key));
-      entry.value = ir_.type_of(drawn) == ir::kU128 ? ir_.convert(drawn, ir::kU256) : drawn;
+      if (!entry.value)
+        entry.value = draw(Role::context, entry.name, checked::starred_local(entry.key));
     }
     // Maps come last, so that the other inputs can be their keys.
-    for (const ir::LocalId local : maps) add(ir::Draw{.local = local});
+    for (const ir::LocalId local : maps) open_with(ir::Draw{.local = local});
   }
 
   /// The input-only `assume`s, and the `let`s that they or the starting values need.
@@ -144,9 +94,9 @@ class CaseLowerer {
     };
     for (const auto& pin : start_.pins) need(pin.value);
     for (const auto& entry : start_.context) need(entry.value);
-    std::vector<bool> is_early(property_.steps.size());
+    std::vector<bool> is_early(steps_.size());
     for (std::size_t i = is_early.size(); i-- > 0;) {
-      const checked::Step& step = property_.steps[i];
+      const checked::Step& step = steps_[i];
       if (!step.is_input_only) continue;
       const auto* const bound = step.as<ir::Bind>();
       is_early[i] = bound == nullptr ? draws_ : needed.contains(bound->local);
@@ -155,143 +105,26 @@ class CaseLowerer {
     return is_early;
   }
 
-  void apply_context() {
+  void apply_context(StepLowerer& lowerer) {
     for (const auto& entry : start_.context) {
       if (!entry.value) continue;
-      span_ = entry.span;
       if (entry.key == ContextKey::value) {
-        first_call_value_ = hold("value", *entry.value);
+        lowerer.set_first_value(ir_.convert(*entry.value, ir::kU256), entry.span);
       } else {
-        on(checked::SetContext{.key = entry.key, .value = *entry.value});
+        lowerer.add({.node = checked::SetContext{.key = entry.key, .value = *entry.value},
+                     .span = entry.span});
       }
     }
   }
 
-  void construct_by_default() {
-    span_ = out_.span;
-    const ir::Entity& entity = ir_[out_.subject];
-    checked::Call call;
-    if (entity.init) {
-      call.arguments = map_each(ir_[*entity.init].parameters,
-                                [&](ir::LocalId local) { return ir_.literal(ir_[local].type, 0); });
+  checked::Deploy default_construction() {
+    checked::Deploy deploy{.entity = out_.subject, .instance = property_.subject};
+    if (const std::optional<ir::RouteId> init = ir_[out_.subject].init) {
+      deploy.arguments = map_each(ir_[*init].parameters, [&](ir::LocalId local) {
+        return ir_.literal(ir_[local].type, 0);
+      });
     }
-    on(call);
-  }
-
-  void lower_step(std::size_t position) {
-    const checked::Step& step = property_.steps[position];
-    position_ = position;
-    span_ = step.span;
-    in_expectation_ = step.as<ir::Expect>() != nullptr || step.as<ir::ExpectRevert>() != nullptr;
-    std::visit([&](const auto& node) { on(node); }, step.node);
-    in_expectation_ = false;
-  }
-
-  [[nodiscard]] const checked::Call* next_call() const {
-    for (std::size_t i = position_; i < property_.steps.size(); ++i) {
-      if (const auto* const call = property_.steps[i].as<checked::Call>()) return call;
-    }
-    return nullptr;
-  }
-
-  [[nodiscard]] ExprId value_for(const checked::Call* call) const {
-    if (step_value_) return *step_value_;
-    return call == nullptr || call->route ? first_call_value_.value_or(nothing_) : nothing_;
-  }
-  [[nodiscard]] ExprId next_value() const { return value_for(next_call()); }
-
-  void on(const ir::Bind& step) { add(step); }
-  void on(const ir::ExpectRevert& step) { add(step); }
-
-  void on(const ir::Assume& step) {
-    if (draws_) add(step);
-  }
-
-  /// The sides of `&&` are expected one by one, so that a failure names the one at fault.
-  void on(const ir::Expect& step) {
-    const ir::Expr& condition = ir_[step.condition];
-    if (!condition.is(ir::Op::logical_and)) {
-      add(step);
-      return;
-    }
-    for (const ExprId side : condition.operands) {
-      span_ = ir_[side].span;
-      on(ir::Expect{side});
-    }
-  }
-
-  void on(const ir::Emit& step) {
-    // It belongs to the next call, or to the last one if none follows.
-    in_expectation_ = next_call() == nullptr;
-    if (logs_.logs.empty()) logs_span_ = span_;
-    ir::Emit log{.event = step.event};
-    for (std::size_t i = 0; i < step.arguments.size(); ++i) {
-      log.arguments.push_back(hold(ir_[step.event].fields[i].name, step.arguments[i]));
-    }
-    logs_.logs.push_back(std::move(log));
-  }
-
-  void expect_logs() {
-    if (logs_.logs.empty()) return;
-    std::get<ir::Call>(out_.steps[latest_call_].node).keeps_logs = true;
-    span_ = logs_span_;
-    add(std::exchange(logs_, {}));
-  }
-
-  void on(const checked::SetContext& step) {
-    const auto set_block = [&](ContextField field) {
-      add(ir::SetBlock{.field = field, .value = ir_.convert(step.value, ir::kU64)});
-    };
-    switch (step.key) {
-      case ContextKey::sender: sender_ = hold("sender", step.value); break;
-      case ContextKey::value: step_value_ = hold("value", step.value); break;
-      case ContextKey::timestamp: set_block(ContextField::timestamp); break;
-      case ContextKey::block_number: set_block(ContextField::block_number); break;
-      case ContextKey::chain_id: set_block(ContextField::chain_id); break;
-      case ContextKey::balance:
-        if (subject_exists_) {
-          add(ir::SetBalance{step.value});
-        } else {
-          first_balance_ = hold("balance", step.value);
-        }
-        break;
-    }
-  }
-
-  void on(const checked::Call& step) {
-    ir::Call call{.route = step.route,
-                  .sender = step.route ? sender_ : tester_,
-                  .value = value_for(&step),
-                  .result = step.result,
-                  .may_revert = step.may_revert};
-    if (!step.route) call.arguments = identity();
-    append(call.arguments, step.arguments);
-    carried_ = call.value;
-    latest_call_ = out_.steps.size();
-    add(std::move(call));
-    step_value_.reset();
-    if (step.route) first_call_value_.reset();
-    // Logs that are expected after the last call join those before it, to be matched in one order.
-    ++position_;
-    if (next_call() != nullptr) expect_logs();
-    if (!step.route && !step.may_revert && !subject_exists_) write_pins();
-  }
-
-  ir::Exprs identity() {
-    return map_each(ir_[out_.subject].identity, [&](ir::MemberId member) {
-      const auto* const pin = checked::find_setting(start_.pins, member);
-      return pin != nullptr && pin->value ? *pin->value : ir_.literal(ir_[member].type, 0);
-    });
-  }
-
-  void write_pins() {
-    subject_exists_ = true;
-    for (const auto& pin : start_.pins) {
-      span_ = pin.span;
-      if (pin.value && !ir_[pin.key].is_identity)
-        add(ir::Pin{.member = pin.key, .value = *pin.value});
-    }
-    if (first_balance_) add(ir::SetBalance{*first_balance_});
+    return deploy;
   }
 
   ir::Module& ir_;
@@ -300,37 +133,51 @@ class CaseLowerer {
   bool draws_;  ///< False for a `test`, which has no inputs and drops its assumptions.
   ir::Case& out_;
   checked::Start start_;
-
-  std::size_t position_ = 0;
-  Span span_;
-  bool in_expectation_ = false;
-  bool subject_exists_ = false;
-  ExprId tester_;
-  ExprId nothing_;
-  ExprId sender_;
-  ExprId carried_;                          ///< The value of the latest call.
-  std::optional<ExprId> step_value_;        ///< From `msg`, for the next call.
-  std::optional<ExprId> first_call_value_;  ///< From `ctx`, for the first that is no init call.
-  std::optional<ExprId> first_balance_;     ///< Set before the subject exists.
-  std::size_t latest_call_ = 0;
-  ir::ExpectLogs logs_;
-  Span logs_span_;
+  checked::Steps opening_;
+  checked::Steps steps_;
 };
 
 }  // namespace
 
-void lower_property(ir::Module& ir, const checked::Property& property) {
+void lower_claim(ir::Module& ir, const checked::Property& property, Storing storing) {
   for (const checked::Instance& instance : property.instances) {
     ir::Test test = instance.header;
-    CaseLowerer(ir, property, instance, test.is_fuzz, test).run();
+    CaseLowerer(ir, property, instance, test.is_fuzz, test).run(storing);
     suggest_keys(ir, test);
     ir.tests.push_back(std::move(test));
   }
   // The theorem is the same case with whole types for ranges, and none of an instance's entries.
   ir::Theorem theorem = property.header;
   const checked::Instance unconstrained;
-  CaseLowerer(ir, property, unconstrained, true, theorem).run();
+  CaseLowerer(ir, property, unconstrained, true, theorem).run(storing);
+  suggest_keys(ir, theorem);
   ir.theorems.push_back(std::move(theorem));
+}
+
+void lower_claim(ir::Module& ir, const checked::Invariant& invariant, Storing storing) {
+  ir::Test test = invariant.header;
+  StepLowerer setup(ir, invariant.setup, {.entity = test.subject}, true, storing);
+  setup.lower_all();
+  test.steps = setup.finish();
+  const auto after_setup = [&](const checked::Steps& steps) {
+    StepLowerer lowerer(ir, steps, {.entity = test.subject}, true, storing);
+    lowerer.follow(setup);
+    lowerer.lower_all();
+    return lowerer.finish();
+  };
+  for (const checked::Action& action : invariant.actions) {
+    test.actions.emplace_back(action.header).steps = after_setup(action.steps);
+  }
+  for (const checked::Step& check : invariant.checks) {
+    // Unlike an `expect`, a check stays in one piece.
+    const ExprId condition = check.as<ir::Expect>()->condition;
+    const ir::Steps lowered = after_setup({{.node = ir::Assume{condition}, .span = check.span}});
+    test.checks.push_back(
+        {.node = ir::Expect{lowered[0].as<ir::Assume>()->condition}, .span = check.span});
+  }
+  suggest_keys(ir, test);
+  ir.theorems.push_back({ir::Case{test}, true});
+  ir.tests.push_back(std::move(test));
 }
 
 }  // namespace cambrian::lower

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "check/program.h"
+#include "lower/lower.h"
 
 namespace cambrian::lower {
 
 /// Adds a test for each instance of the property, and its theorem.
-void lower_property(ir::Module& ir, const checked::Property& property);
+void lower_claim(ir::Module& ir, const checked::Property& property, Storing storing);
+/// Adds the invariant's test and its theorem.
+void lower_claim(ir::Module& ir, const checked::Invariant& invariant, Storing storing);
 
 }  // namespace cambrian::lower

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "ir/walk.h"
-#include "lower/map_views.h"
+#include "lower/views.h"
 
 namespace cambrian::lower {
 namespace {
@@ -17,9 +17,10 @@ class RangeLowerer {
       : ir_(ir), range_(range), type_(ir[range.parameter].type), number_(ir[type_].number) {}
 
   std::vector<ir::Step> run() {
+    if (range_.is_list) return from_list();
     const ExprId low = hold("low", range_.low);
     const ExprId high = hold("high", range_.high);
-    if (range_.is_outside_type) assume(ir_.literal(ir::kBool, 0));
+    if (range_.is_outside_type) assume(ir_.truth(false));
     if (can_exceed(low)) assume(compare(Op::less_equal, low, number_.max()));
     const bool can_reach_min = number_of(high).min() == number_.min() || can_undercut(high);
     if (range_.includes_high ? can_undercut(high) : can_reach_min) {
@@ -36,12 +37,39 @@ class RangeLowerer {
     const std::optional<Word> known_high = ir_.known_word(cut.high);
     const bool is_never_empty = known_low == number_.min() || known_high == number_.max() ||
                                 (known_low && known_high && !number_.less(*known_high, *known_low));
-    if (!is_never_empty) assume(ir_.primitive(Op::less_equal, {cut.low, cut.high}));
-    add(ir::Draw{.local = range_.parameter, .range = cut});
+    if (range_.is_filter) {
+      assume(ir_.primitive(Op::less_equal, {cut.low, ir_.read(range_.parameter)}));
+      assume(ir_.primitive(Op::less_equal, {ir_.read(range_.parameter), cut.high}));
+    } else {
+      if (!is_never_empty) assume(ir_.primitive(Op::less_equal, {cut.low, cut.high}));
+      add(ir::Draw{.local = range_.parameter, .range = cut});
+    }
     return std::move(steps_);
   }
 
  private:
+  std::vector<ir::Step> from_list() {
+    const ir::Expr& written = ir_[range_.low];
+    const bool is_literal =
+        written.is(Op::vector) && !written.facts.has(ir::Facts::kFails | ir::Facts::kReadsWorld);
+    const ExprId list = is_literal ? range_.low : hold("choices", range_.low);
+    if (range_.is_filter) {
+      const ir::LocalId found = ir_.locals.add({.name = "found", .type = ir::kBool});
+      const ir::Round round{.position = ir_.locals.add({.name = "i", .type = ir::kU256}),
+                            .item = ir_.locals.add({.name = "choice", .type = type_})};
+      assume(ir_.add(ir::Fold{.accumulator = found, .round = round},
+                     {list, ir_.truth(false), ir_.primitive(Op::logical_not, {ir_.read(found)}),
+                      ir_.primitive(Op::equal, {ir_.read(round.item), ir_.read(range_.parameter)})},
+                     ir::kBool, range_.span));
+      return std::move(steps_);
+    }
+    if (!is_literal)
+      assume(
+          ir_.primitive(Op::unequal, {ir_.primitive(Op::size, {list}), ir_.literal(ir::kU256, 0)}));
+    add(ir::Draw{.local = range_.parameter, .among = list});
+    return std::move(steps_);
+  }
+
   void add(decltype(ir::Step::node) node) {
     steps_.push_back({.node = std::move(node), .span = range_.span});
   }
@@ -83,23 +111,29 @@ class RangeLowerer {
   std::vector<ir::Step> steps_;
 };
 
-bool can_be_key(const ir::Module& ir, ir::TypeId type, ir::TypeId map) {
-  for (; ir.is_map(map); map = ir[map].value) {
-    const ir::Type& key = ir[ir[map].key];
+/// Whether a value of the type can be a key of some map in the holder.
+bool can_be_key(const ir::Module& ir, ir::TypeId type, ir::TypeId holder) {
+  if (ir.is_map(holder)) {
+    const ir::Type& key = ir[ir[holder].key];
     const bool is_number = key.kind == ir::TypeKind::integer || key.kind == ir::TypeKind::address;
-    if (type == ir[map].key || (is_number && ir[type].kind == key.kind)) return true;
+    if (type == ir[holder].key || (is_number && ir[type].kind == key.kind)) return true;
   }
-  return false;
+  return ir[holder].holds_map && std::ranges::any_of(ir[holder].parts(), [&](ir::TypeId part) {
+           return can_be_key(ir, type, part);
+         });
 }
 
 /// The constants that the steps use as senders, arguments or keys.
-ir::Exprs constants_as_keys(const ir::Module& ir, const ir::Test& test) {
+ir::Exprs constants_as_keys(const ir::Module& ir, const ir::Case& test) {
   ir::Exprs candidates;
-  for (const ir::Step& step : test.steps) {
-    if (const auto* const call = step.as<ir::Call>(); call != nullptr && call->route) {
+  for (const ir::Step* const step : ir::all_steps(test)) {
+    if (const auto* const call = step->as<ir::Call>(); call != nullptr && call->route) {
       candidates.push_back(call->sender);
       append(candidates, call->arguments);
     }
+    const auto* const draw = step->as<ir::Draw>();
+    if (draw != nullptr && draw->among && test.is_invariant())
+      append(candidates, ir[*draw->among].operands);
   }
   for (const ExprId root : ir::roots_of(test)) {
     ir::walk(ir, root, [&](const ir::Expr& expr) {
@@ -107,7 +141,8 @@ ir::Exprs constants_as_keys(const ir::Module& ir, const ir::Test& test) {
       if (expr.as<ir::Query>() != nullptr) append(candidates, expr.operands);
     });
   }
-  std::erase_if(candidates, [&](ExprId id) { return !ir.known_word(id); });
+  std::erase_if(candidates,
+                [&](ExprId id) { return !ir.known_word(id) && ir[id].as<ir::Text>() == nullptr; });
   return candidates;
 }
 
@@ -117,14 +152,14 @@ std::vector<ir::Step> draw_from_range(ir::Module& ir, const checked::Range& rang
   return RangeLowerer(ir, range).run();
 }
 
-void suggest_keys(ir::Module& ir, ir::Test& test) {
+void suggest_keys(ir::Module& ir, ir::Case& test) {
   constexpr std::size_t kMostKeys = 8;
   std::vector<ir::LocalId> drawn;
   for (ir::Step& step : test.steps) {
     auto* const draw = std::get_if<ir::Draw>(&step.node);
     if (draw == nullptr) continue;
     const ir::TypeId type = ir[draw->local].type;
-    if (!ir.is_map(type)) {
+    if (!ir[type].holds_map) {
       drawn.push_back(draw->local);
       continue;
     }

@@ -9,6 +9,6 @@ namespace cambrian::lower {
 std::vector<ir::Step> draw_from_range(ir::Module& ir, const checked::Range& range);
 
 /// Tells each draw of a map which keys the rest of the case is likely to look at.
-void suggest_keys(ir::Module& ir, ir::Test& test);
+void suggest_keys(ir::Module& ir, ir::Case& test);
 
 }  // namespace cambrian::lower

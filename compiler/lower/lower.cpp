@@ -2,21 +2,29 @@
 
 #include "ir/verify.h"
 #include "lower/cases.h"
-#include "lower/inline.h"
-#include "lower/map_views.h"
+#include "lower/dispatch.h"
+#include "lower/getters.h"
 #include "lower/routes.h"
+#include "lower/views.h"
 
 namespace cambrian::lower {
 
-ir::Module lower(checked::Program program) {
+ir::Module lower(checked::Program program, Storing storing) {
   ir::Module& ir = program.module;
-  for (const ir::FunctionId id : ir.functions.ids()) {
-    // The others are inlined as they were written.
-    if (passes_maps(ir, id)) continue;
-    ir.functions[id].body = MapViews(ir).value(inline_map_functions(ir, ir[id].body));
+  for (checked::Route& route : program.routes) {
+    ir.routes[route.id].body =
+        storing == Storing::in_place ? lower_route(ir, route) : lower_route_by_value(ir, route);
   }
-  for (checked::Route& route : program.routes) ir.routes[route.id].body = lower_route(ir, route);
-  for (const checked::Property& property : program.properties) lower_property(ir, property);
+  for (const auto& claim : program.claims) {
+    std::visit([&](const auto& each) { lower_claim(ir, each, storing); }, claim);
+  }
+  // Functions come last, because it is their written form that is inlined.
+  for (const ir::FunctionId id :
+       storing == Storing::in_place ? ir.functions.ids() : std::vector<ir::FunctionId>{}) {
+    ir.functions[id].body = Views(ir).value(ir[id].body);
+  }
+  add_getters(ir);
+  link_calls(ir);
   ir::verify(ir);
   return std::move(ir);
 }

@@ -9,7 +9,13 @@
 /// bits. They are at most 128 bits wide, so their sums and products are exact in a word.
 namespace cambrian {
 
-enum class Panic : std::uint8_t { none = 0, overflow = 0x11, zero_divisor = 0x12 };
+enum class Panic : std::uint8_t {
+  none = 0,
+  no_payload = 0x01,
+  overflow = 0x11,
+  zero_divisor = 0x12,
+  out_of_bounds = 0x32,
+};
 
 struct IntType {
   std::uint16_t bits = Word::kBits;
@@ -74,6 +80,10 @@ Checked checked_multiply(IntType type, const Word& a, const Word& b);
 Checked checked_divide(IntType type, const Word& a, const Word& b);
 /// Has the sign of `a`.
 Checked checked_remainder(IntType type, const Word& a, const Word& b);
+/// The exact `a * b / d`, rounded toward zero, and what that leaves.
+Checked checked_multiply_divide(IntType type, const Word& a, const Word& b, const Word& d);
+Checked checked_multiply_remainder(IntType type, const Word& a, const Word& b, const Word& d);
+Checked checked_power(IntType type, const Word& base, const Word& exponent);
 Word shift_left(IntType type, const Word& a, const Word& count);
 /// Rounds down.
 Word shift_right(IntType type, const Word& a, const Word& count);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <iterator>
 
 namespace cambrian {
@@ -85,8 +86,37 @@ std::string uncapitalized(std::string_view text) {
   return result;
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lowered{text};
+  for (char& c : lowered) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return lowered;
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string decode_escapes(std::string_view text) {
+  constexpr std::string_view kLetters = "nrt0\\";
+  constexpr std::string_view kMeanings{"\n\r\t\0\\", kLetters.size()};
+  std::string bytes;
+  while (!text.empty()) {
+    const bool escapes = text.size() > 1 && text[0] == '\\';
+    unsigned char byte = 0;
+    if (escapes && kLetters.find(text[1]) != std::string_view::npos) {
+      bytes += kMeanings[kLetters.find(text[1])];
+      text.remove_prefix(2);
+    } else if (escapes && text[1] == 'x' && text.size() >= 4 &&
+               std::from_chars(text.begin() + 2, text.begin() + 4, byte, 16).ptr ==
+                   text.begin() + 4) {
+      bytes += static_cast<char>(byte);
+      text.remove_prefix(4);
+    } else {
+      bytes += text[0];
+      text.remove_prefix(1);
+    }
+  }
+  return bytes;
 }
 
 std::optional<std::size_t> find_invalid_utf8(std::string_view text) {

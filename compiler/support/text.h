@@ -17,8 +17,12 @@ std::string join_alternatives(std::span<const std::string> parts);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string capitalized(std::string_view text);
 std::string uncapitalized(std::string_view text);
+std::string lower_case(std::string_view text);
 /// "1 run" or "2 runs".
 std::string counted(std::size_t count, std::string_view noun);
+
+/// The bytes that a string literal of the language holds, given the text between its quotes.
+std::string decode_escapes(std::string_view text);
 
 /// The offset of the first byte that is not part of valid UTF-8.
 std::optional<std::size_t> find_invalid_utf8(std::string_view text);

@@ -45,6 +45,23 @@ std::optional<Word> Word::parse(std::string_view digits, unsigned base) {
   return value;
 }
 
+Word Word::from_big_endian(std::string_view bytes) {
+  Word word;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    const std::uint64_t byte = static_cast<unsigned char>(bytes[bytes.size() - 1 - i]);
+    word.limbs[i / 8] |= byte << (i % 8 * 8);
+  }
+  return word;
+}
+
+std::string Word::big_endian() const {
+  std::string bytes(kBits / 8, '\0');
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    bytes[bytes.size() - 1 - i] = static_cast<char>(limbs[i / 8] >> (i % 8 * 8));
+  }
+  return bytes;
+}
+
 std::string Word::decimal() const {
   if (fits_limb()) return fmt::to_string(low());
   constexpr std::uint64_t kNineteenDigits = 10'000'000'000'000'000'000U;

@@ -27,6 +27,8 @@ struct Word {
 
   /// Reads digits of the given base, skipping `_`. Empty on any other character and on overflow.
   static std::optional<Word> parse(std::string_view digits, unsigned base);
+  /// Of at most 32 bytes.
+  static Word from_big_endian(std::string_view bytes);
 
   [[nodiscard]] constexpr std::uint64_t low() const { return limbs[0]; }
   [[nodiscard]] constexpr bool fits_limb() const { return (limbs[1] | limbs[2] | limbs[3]) == 0; }
@@ -48,6 +50,7 @@ struct Word {
   [[nodiscard]] constexpr DoubleLimb upper_half() const {
     return DoubleLimb{limbs[3]} << kLimbBits | limbs[2];
   }
+  [[nodiscard]] std::string big_endian() const;
   [[nodiscard]] std::string decimal() const;
   /// Lower-case digits without a prefix, padded with zeros to at least `width`.
   [[nodiscard]] std::string hex(unsigned width = 1) const;

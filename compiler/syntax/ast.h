@@ -209,6 +209,7 @@ struct Program {
   std::vector<Entity> entities;
   std::vector<ExternEntity> externs;
   std::vector<Property> properties;
+  std::vector<Setup> setups;
   std::vector<Invariant> invariants;
   std::deque<Expr> expressions;  ///< Owns what the `const Expr*` fields point to.
 };

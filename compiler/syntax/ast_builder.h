@@ -104,6 +104,9 @@ class AstBuilder {
                                   const std::vector<Grammar::SelectorContext*>& selectors);
   ast::Property build(Grammar::TestContext* c);
   ast::Property build(Grammar::PropertyContext* c);
+  ast::Setup build(Grammar::SetupContext* c);
+  void demand_word(Grammar::NameContext* c, std::string_view expected);
+  ast::CallStep call_step(Grammar::StepContext* c);
   ast::Instance build(Grammar::TrialContext* c);
   ast::InstanceInput build(Grammar::TrialInputContext* c);
   ast::Start build(Grammar::OpeningContext* c);
@@ -114,6 +117,11 @@ class AstBuilder {
   ast::Step build(Grammar::StepContext* c);
   ast::Equality build(Grammar::StateEntryContext* c);
   ast::Effect build(Grammar::EffectContext* c);
+
+  // build_invariants.cpp
+  ast::Invariant build(Grammar::InvariantContext* c);
+  ast::Participant build(Grammar::ParticipantContext* c);
+  void add_clause(Grammar::ClauseContext* c, ast::Invariant& invariant);
 
   const Sources& sources_;
   FileId file_;

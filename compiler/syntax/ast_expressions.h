@@ -169,6 +169,7 @@ struct Cast {
 struct Select {
   const Expr* base;
   Name field;
+  bool is_selector = false;  ///< In the path of an expectation, where `.len` is also a length.
 };
 struct Index {
   const Expr* base;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -25,7 +26,7 @@ struct Start {
 struct Interval {
   Span span;
   const Expr* low;
-  const Expr* high;
+  const Expr* high;  ///< Null if `low` is a list to pick from.
   bool inclusive;
 };
 
@@ -40,6 +41,9 @@ struct LetStep {
   const Expr* value;
 };
 struct CallStep {
+  enum class Mode : std::uint8_t { plain, assumed, tried };
+
+  Mode mode = Mode::plain;
   std::optional<Name> peer;
   Name route;
   Exprs arguments;
@@ -52,6 +56,12 @@ struct DeployStep {
 };
 struct AssumeStep {
   const Expr* condition;
+};
+struct AssumeInvariantStep {
+  Name title;
+};
+struct UseStep {
+  Name title;
 };
 struct BoundStep {
   Name parameter;
@@ -80,6 +90,7 @@ struct Effect {
   std::optional<Name> route;
   Exprs arguments;
   const Expr* destination = nullptr;
+  std::vector<Field> options;
 };
 struct ExpectEffects {
   std::vector<Effect> effects;
@@ -101,9 +112,9 @@ struct ExpectCondition {
 
 struct Step {
   Span span;
-  std::variant<ContextStep, LetStep, CallStep, DeployStep, AssumeStep, BoundStep, SkipStep,
-               AdvanceTimeStep, RegistryStep, ExpectThrow, ExpectEmit, ExpectEffects, ExpectReturn,
-               ExpectState, ExpectCondition>
+  std::variant<ContextStep, LetStep, CallStep, DeployStep, AssumeStep, AssumeInvariantStep, UseStep,
+               BoundStep, SkipStep, AdvanceTimeStep, RegistryStep, ExpectThrow, ExpectEmit,
+               ExpectEffects, ExpectReturn, ExpectState, ExpectCondition>
       node;
 };
 
@@ -138,9 +149,62 @@ struct Property {
   std::vector<Instance> instances;
 };
 
-/// Its clauses are parsed, but no later phase reads them.
+/// Steps that tests share.
+struct Setup {
+  Name title;
+  Name entity;
+  std::vector<Step> steps;
+};
+
+struct Participant {
+  Name name;  ///< Empty after a plain `for E`.
+  Name entity;
+};
+
+struct InitClause {
+  Span span;
+  std::optional<Name> instance;
+  Settings pins;
+};
+
+struct AddressClause {
+  Span span;
+  Exprs addresses;
+};
+
+struct Derived {
+  Name name;
+  std::vector<TypedName> parameters;
+  Type result;
+  std::vector<Step> steps;
+  const Expr* value;
+};
+
+struct Action {
+  Span span;  ///< Without the body.
+  std::optional<Name> instance;
+  Name route;
+  std::vector<TypedName> parameters;
+  std::vector<Step> steps;
+};
+
 struct Invariant {
   Span span;  ///< The keyword and the title.
+  std::vector<Attribute> attributes;
+  Name title;
+  std::vector<Participant> participants;
+  std::vector<InitClause> inits;
+  Settings context;
+  std::vector<AddressClause> deployers;
+  std::vector<AddressClause> senders;
+  std::vector<AddressClause> excluded_senders;
+  std::vector<Name> excluded_routes;
+  std::vector<LetStep> tracked;
+  std::vector<Derived> derived;
+  std::vector<Action> actions;
+  Exprs checks;
+
+  [[nodiscard]] bool names_instances() const { return !participants[0].name.text.empty(); }
 };
 
 }  // namespace cambrian::ast

@@ -47,7 +47,10 @@ void AstBuilder::declaration(Grammar::DeclarationContext* c) {
         {.name = build(foreign->id), .routes = build_all(foreign->signatures)});
     if (foreign->path != nullptr) program_.externs.back().solidity_import = quoted(foreign->path);
   } else if (auto* const invariant = c->invariant()) {
-    program_.invariants.push_back({span(invariant->start).to(span(invariant->title))});
+    program_.invariants.push_back(build(invariant));
+    append(program_.invariants.back().attributes, build_all(c->attributes));
+  } else if (auto* const setup = c->setup()) {
+    program_.setups.push_back(build(setup));
   } else {
     program_.properties.push_back(c->test() != nullptr ? build(c->test()) : build(c->property()));
     program_.properties.back().attributes = build_all(c->attributes);

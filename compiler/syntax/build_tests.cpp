@@ -13,6 +13,11 @@ void AstBuilder::refuse_late(const std::vector<Grammar::ContextStepContext*>& st
   }
 }
 
+void AstBuilder::demand_word(Grammar::NameContext* c, std::string_view expected) {
+  if (build(c).text == expected) return;
+  diagnostics_.error("V71", span(c), "expected `{}`, found `{}`", expected, build(c).text);
+}
+
 ast::Property AstBuilder::build(Grammar::TestContext* c) {
   refuse_late(c->late);
   return {.span = span(c->start).to(span(c->title)),
@@ -42,6 +47,12 @@ ast::Property AstBuilder::build(Grammar::PropertyContext* c) {
           .instances = build_all(c->trials)};
 }
 
+ast::Setup AstBuilder::build(Grammar::SetupContext* c) {
+  refuse_late(c->late);
+  demand_word(c->head, "setup");
+  return {.title = quoted(c->title), .entity = build(c->id), .steps = build_all(c->steps)};
+}
+
 ast::Instance AstBuilder::build(Grammar::TrialContext* c) {
   return {.span = span(c->kind).to(span(c->title == nullptr ? c->kind : c->title)),
           .attributes = build_all(c->attributes),
@@ -65,8 +76,8 @@ ast::Start AstBuilder::build(Grammar::OpeningContext* c) {
 ast::Interval AstBuilder::build(Grammar::IntervalContext* c) {
   return {.span = span(c),
           .low = build(c->low),
-          .high = build(c->high),
-          .inclusive = c->kind->getType() == Grammar::THROUGH};
+          .high = build_or_empty(c->high),
+          .inclusive = c->kind != nullptr && c->kind->getType() == Grammar::THROUGH};
 }
 
 ast::Settings AstBuilder::build(Grammar::SettingsContext* c) { return build_all(c->items); }
@@ -91,10 +102,26 @@ const Expr* AstBuilder::build(Grammar::DatumContext* c) {
 
 ast::Step AstBuilder::build(Grammar::StepContext* c) { return {.span = span(c), .node = step(c)}; }
 
+ast::CallStep AstBuilder::call_step(Grammar::StepContext* c) {
+  using Mode = ast::CallStep::Mode;
+  Mode mode = c->start == c->called ? Mode::plain : Mode::assumed;
+  if (c->attempt != nullptr) {
+    demand_word(c->attempt, "try");
+    mode = Mode::tried;
+  }
+  return {.mode = mode,
+          .peer = build_optional(c->callee == nullptr ? nullptr : c->id),
+          .route = build(c->callee == nullptr ? c->id : c->callee),
+          .arguments = build(c->arguments)};
+}
+
 AstBuilder::StepNode AstBuilder::step(Grammar::StepContext* c) {
+  if (c->called != nullptr) return call_step(c);
   switch (c->start->getType()) {
     case Grammar::EXPECT: return expectation(c->outcome());
-    case Grammar::ASSUME: return ast::AssumeStep{build(c->given)};
+    case Grammar::ASSUME:
+      if (c->title != nullptr) return ast::AssumeInvariantStep{quoted(c->title)};
+      return ast::AssumeStep{build(c->given)};
     case Grammar::SKIP_WORD: return ast::SkipStep{build(c->given)};
     case Grammar::ADVANCE_TIME: return ast::AdvanceTimeStep{build(c->given)};
     case Grammar::REGISTRY: return ast::RegistryStep{build(c->id)};
@@ -103,10 +130,7 @@ AstBuilder::StepNode AstBuilder::step(Grammar::StepContext* c) {
     case Grammar::LET:
       return ast::LetStep{
           .name = build(c->id), .type = build_optional(c->declared), .value = build(c->given)};
-    case Grammar::CALL:
-      return ast::CallStep{.peer = build_optional(c->callee == nullptr ? nullptr : c->id),
-                           .route = build(c->callee == nullptr ? c->id : c->callee),
-                           .arguments = build(c->arguments)};
+    case Grammar::USE: return ast::UseStep{quoted(c->title)};
     case Grammar::DEPLOY:
       return ast::DeployStep{.peer = build(c->id),
                              .entity = build(c->callee),
@@ -126,9 +150,7 @@ AstBuilder::StepNode AstBuilder::expectation(Grammar::OutcomeContext* c) {
     default: break;
   }
   if (c->condition != nullptr) return ast::ExpectCondition{build(c->condition)};
-  if (build(c->id).text != "state") {
-    diagnostics_.error("V71", span(c->id), "expected `state`, found `{}`", build(c->id).text);
-  }
+  demand_word(c->id, "state");
   return ast::ExpectState{build_all(c->entries)};
 }
 
@@ -153,10 +175,8 @@ const Expr* AstBuilder::with_selectors(const Expr* base,
       const Expr* const key =
           c->id == nullptr ? literal(c->literal) : add(span(c->id), ast::Path{{build(c->id)}});
       base = add(where, ast::Index{.base = base, .key = key});
-    } else if (word(c->stop).text == "len") {
-      base = add(where, ast::MethodCall{.receiver = base, .method = word(c->stop)});
     } else {
-      base = add(where, ast::Select{.base = base, .field = word(c->stop)});
+      base = add(where, ast::Select{.base = base, .field = word(c->stop), .is_selector = true});
     }
   }
   return base;
@@ -168,10 +188,12 @@ ast::Equality AstBuilder::build(Grammar::StateEntryContext* c) {
 }
 
 ast::Effect AstBuilder::build(Grammar::EffectContext* c) {
-  return {.span = span(c),
-          .route = build_optional(c->id),
-          .arguments = build_or_empty(c->actuals()),
-          .destination = build_or_empty(c->to)};
+  return {
+      .span = span(c),
+      .route = build_optional(c->id),
+      .arguments = build_or_empty(c->actuals()),
+      .destination = build_or_empty(c->to),
+      .options = c->options == nullptr ? std::vector<ast::Field>{} : build_all(c->options->items)};
 }
 
 }  // namespace cambrian::syntax
