@@ -166,6 +166,7 @@ class UniqueNames {
   /// False, after an error at the later of the two, if the name is a repeat.
   bool add(ast::Name name) { return add(name, code_); }
   bool add(ast::Name name, Code code);
+  [[nodiscard]] bool has(std::string_view name) const { return spans_.contains(name); }
 
  private:
   Context& c_;

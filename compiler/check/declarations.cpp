@@ -34,7 +34,11 @@ class Declarer {
       if (names.add(entity.name)) declare_entity(entity);
     }
     for (const ast::ExternEntity& foreign : c_.syntax.externs) {
-      if (names.add(foreign.name, "V30")) declare_extern(foreign);
+      if (names.has(foreign.name.text)) {
+        c_.diags.error("V30", foreign.name.span, "the name `{}` is taken", foreign.name.text);
+      } else if (names.add(foreign.name)) {
+        declare_extern(foreign);
+      }
     }
     resolve_named_types(c_);
     for (const ir::SignalId id : ir_.signals.ids()) type_signal(c_, id, *signals_[id]);
