@@ -8,7 +8,7 @@ namespace {
 
 /// Each saved failure becomes a concrete test, after the program's own so that none is renamed.
 void add_saved_failures(Compilation& c) {
-  const std::vector<std::vector<ir::Inputs>> saved = load_regressions(c);
+  const std::vector<std::vector<ir::Example>> saved = load_regressions(c);
   for (std::size_t i = 0; i < saved.size(); ++i) {
     for (std::size_t k = 0; k < saved[i].size(); ++k) {
       ir::Test test = ir::concrete_case(c.ir, c.ir.tests[i], saved[i][k]);

@@ -1,12 +1,12 @@
 #include <cmath>
 
 #include "cli/engines.h"
+#include "cli/lean_tool.h"
 #include "cli/output_folder.h"
 #include "cli/process.h"
 #include "foundry/project.h"
 #include "foundry/results.h"
-#include "lean/project.h"
-#include "lean/results.h"
+#include "lean/runner.h"
 #include "support/text.h"
 
 namespace cambrian::cli {
@@ -25,16 +25,6 @@ Finished run_tool(const std::vector<std::string>& command, const OutputFolder& f
   }
 }
 
-std::string describe_failure(std::string_view tool, const Finished& finished) {
-  constexpr std::size_t kLongest = 2000;
-  const std::string output = fmt::format("{}\n{}", trim(finished.err), trim(finished.out));
-  const std::string shown =
-      join(map_each(split(first_characters(trim(output), kLongest), "\n"), printable), "\n");
-  return finished.status < 0
-             ? shown
-             : fmt::format("{} failed with exit status {}:\n{}", tool, finished.status, shown);
-}
-
 std::vector<ir::Verdict> run_on_forge(const Compilation& compilation, const Options& options) {
   const ir::Module& ir = compilation.ir;
   if (ir.tests.empty()) return {};
@@ -43,11 +33,15 @@ std::vector<ir::Verdict> run_on_forge(const Compilation& compilation, const Opti
   OutputFolder folder(compilation.project.output_dir / kPrivateFolder / "forge");
   folder.update("evm", project.files);
   // Forge would replay the failures of earlier runs under any seed.
-  std::filesystem::remove_all(folder.path() / "cache" / "fuzz");
+  for (const char* const kind : {"fuzz", "invariant"}) {
+    std::filesystem::remove_all(folder.path() / "cache" / kind);
+  }
 
   std::map<std::string, std::string> environment;
-  if (options.seconds)
-    environment["FOUNDRY_FUZZ_TIMEOUT"] = fmt::to_string(std::ceil(*options.seconds));
+  if (options.seconds) {
+    environment["FOUNDRY_FUZZ_TIMEOUT"] = environment["FOUNDRY_INVARIANT_TIMEOUT"] =
+        fmt::to_string(std::ceil(*options.seconds));
+  }
   // A seed repeats a run only on one thread.
   const Finished finished = run_tool({"forge", "test", "--json", "--root", ".", "--threads",
                                       fmt::to_string(options.jobs.value_or(1))},
@@ -62,17 +56,17 @@ std::vector<ir::Verdict> run_on_lean(const Compilation& compilation) {
   if (std::ranges::all_of(ir.tests, &ir::Test::is_fuzz)) return lean::read_results("", ir);
   OutputFolder folder(compilation.project.output_dir / kPrivateFolder / "lean");
   folder.update("lean",
-                lean::generate_runner(ir, compilation.sources, compilation.project.settings));
-  Finished finished = run_tool({"lake", "build"}, folder, "Lean 4");
-  if (finished.status == 0)
-    finished = run_tool({"lake", "env", "lean", std::string{lean::kRunnerFile}}, folder, "Lean 4");
-  std::vector<ir::Verdict> verdicts =
-      lean::read_results(finished.status == 0 ? finished.out : "", ir);
-  for (ir::Verdict& verdict : verdicts) {
-    if (verdict.status == ir::Status::error && finished.status != 0)
-      verdict.reason = describe_failure("lake", finished);
+                {{.path = "Run.lean", .text = lean::generate_runner(ir, compilation.sources)}});
+  try {
+    const LeanTool tool(compilation.project.settings.lean, lean::Prelude::runner);
+    return lean::read_results(tool.run({"Run.lean"}, folder.path()), ir);
+  } catch (const JobError& error) {
+    std::vector<ir::Verdict> verdicts = lean::read_results("", ir);
+    for (ir::Verdict& verdict : verdicts) {
+      if (verdict.status == ir::Status::error) verdict.reason = error.what();
+    }
+    return verdicts;
   }
-  return verdicts;
 }
 
 /// The built-in engine shrinks and explains what the other tool found.
@@ -84,7 +78,8 @@ void refine(Report& report, TestResult& result) {
   const std::uint64_t budget =
       result.is_from_first_cases ? 0 : shrink_budget(report.compilation.project.settings.fuzz);
   search::Finding ours;
-  if (!tester.misfit(*theirs.counterexample)) ours = tester.run_case(*theirs.counterexample, 0);
+  std::string misfit;
+  if (tester.fit(*theirs.counterexample, misfit)) ours = tester.run_case(*theirs.counterexample, 0);
   if (ours.verdict.status != ir::Status::failed || ours.verdict.where != theirs.where) {
     report.notes.push_back(
         fmt::format("the built-in engine does not reproduce the failure of \"{}\". Unless it "
@@ -111,22 +106,21 @@ void run_externally(Report& report, std::span<TestResult* const> tests) {
   // The tool runs each first case as a concrete test, and then the test itself.
   c.ir.tests.clear();
   for (TestResult* const result : tests) {
-    if (!is_forge && !options.replay) result->first_cases.clear();
-    for (const ir::Inputs& inputs : result->first_cases)
-      c.ir.tests.push_back(ir::concrete_case(c.ir, result->test, inputs));
+    for (const ir::Example& example : result->first_cases)
+      c.ir.tests.push_back(ir::concrete_case(c.ir, result->test, example));
     if (!options.replay) c.ir.tests.push_back(result->test);
   }
   const std::vector<ir::Verdict> verdicts = is_forge ? run_on_forge(c, options) : run_on_lean(c);
 
   auto next = verdicts.begin();
   for (TestResult* const result : tests) {
-    for (const ir::Inputs& inputs : result->first_cases) {
+    for (const ir::Example& example : result->first_cases) {
       const ir::Verdict& verdict = *next++;
       if (result->is_from_first_cases || (verdict.status == ir::Status::passed && !options.replay))
         continue;
       result->is_from_first_cases = true;
       result->finding.verdict = verdict;
-      if (verdict.counterexample) result->finding.verdict.counterexample = inputs;
+      if (verdict.counterexample) result->finding.verdict.counterexample = example;
     }
     if (!options.replay && !result->is_from_first_cases) result->finding.verdict = *next;
     if (!options.replay) ++next;

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <thread>
 
-#include "search/campaign.h"
+#include "search/plan.h"
 
 namespace cambrian::cli {
 

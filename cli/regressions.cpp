@@ -8,11 +8,11 @@ std::filesystem::path failures_file(const project::Project& project) {
   return std::filesystem::path{project.main_file}.replace_extension(".failures");
 }
 
-std::vector<std::vector<ir::Inputs>> load_regressions(Compilation& compilation) {
+std::vector<std::vector<ir::Example>> load_regressions(Compilation& compilation) {
   const ir::Module& ir = compilation.ir;
   const auto failures = search::read_saved_failures(failures_file(compilation.project),
                                                     compilation.sources, compilation.diagnostics);
-  std::vector<std::vector<ir::Inputs>> by_test(ir.tests.size());
+  std::vector<std::vector<ir::Example>> by_test(ir.tests.size());
   if (failures.empty()) return by_test;
   Map<std::string, std::vector<std::size_t>> by_heading;
   for (std::size_t i = 0; i < ir.tests.size(); ++i) {
@@ -20,17 +20,14 @@ std::vector<std::vector<ir::Inputs>> load_regressions(Compilation& compilation) 
   }
   search::Control control;
   for (const search::SavedFailure& saved : failures) {
-    std::string misfit = "there is no fuzz instance of that entity and title";
+    std::string misfit = "there is no fuzz instance or invariant of that entity and title";
     bool fits = false;
     for (const std::size_t i : by_heading[saved.heading]) {
-      std::optional<ir::Inputs> inputs = saved.inputs_for(ir, ir.tests[i], misfit);
-      if (!inputs) continue;
-      if (const auto problem = search::Tester(ir, ir.tests[i], control).misfit(*inputs)) {
-        misfit = *problem;
-        continue;
-      }
+      std::optional<ir::Example> example = saved.example_for(ir, ir.tests[i], misfit);
+      if (example) example = search::Tester(ir, ir.tests[i], control).fit(*example, misfit);
+      if (!example) continue;
       fits = true;
-      by_test[i].push_back(std::move(*inputs));
+      by_test[i].push_back(std::move(*example));
     }
     if (fits) continue;
     compilation.diagnostics

@@ -10,7 +10,7 @@ namespace cambrian::cli {
 std::filesystem::path failures_file(const project::Project& project);
 
 /// For each test of the module, its saved failures. One that no longer fits draws a warning.
-std::vector<std::vector<ir::Inputs>> load_regressions(Compilation& compilation);
+std::vector<std::vector<ir::Example>> load_regressions(Compilation& compilation);
 
 /// Saves the counterexamples that this run found, and adds a note that says so or why not.
 void save_regressions(Report& report, const std::vector<TestResult>& results);

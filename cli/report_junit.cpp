@@ -43,7 +43,8 @@ void write_case(Writer& out, const Report& report, const TestResult& result) {
                   escaped(result.test.title), report.compilation.ir[result.test.subject].name,
                   escaped(sources[result.test.span.file].path()), sources.line(result.test.span),
                   verdict.seconds);
-  if (verdict.status == Status::passed) {
+  const std::string moves = moves_table(result);
+  if (verdict.status == Status::passed && moves.empty()) {
     out.line("{}/>", head);
     return;
   }
@@ -51,11 +52,12 @@ void write_case(Writer& out, const Report& report, const TestResult& result) {
   const std::string message = escaped(full_reason(sources, verdict));
   if (verdict.status == Status::skipped) {
     out.line(R"(  <skipped message="{}"/>)", message);
-  } else {
+  } else if (verdict.status != Status::passed) {
     out.line(R"(  <{0} type="{1}" message="{2}">{3}</{0}>)",
              verdict.status == Status::error ? "error" : "failure", to_string(verdict.status),
              message, escaped(details_text(report, result, nullptr)));
   }
+  if (!moves.empty()) out.line("  <system-out>{}</system-out>", escaped(moves));
   out.line("</testcase>");
 }
 

@@ -14,18 +14,6 @@ std::string shell_word(const std::string& text) {
   return is_plain ? text : fmt::format("'{}'", replace_all(text, "'", "'\\''"));
 }
 
-/// An instance binds parameters to expressions, and those have no map literal.
-std::string as_expression(const ir::Module& ir, ir::TypeId type, const ir::Value& value) {
-  if (!ir.is_map(type)) return ir::format_value(ir, type, value);
-  std::string text = "{}";
-  for (std::size_t i = 0; i < value.keys.size(); ++i) {
-    text +=
-        fmt::format(".insert({}, {})", ir::format_value(ir, ir[type].key, {.word = value.keys[i]}),
-                    as_expression(ir, ir[type].value, value.values[i]));
-  }
-  return text;
-}
-
 std::string braced(const std::vector<std::string>& entries) {
   constexpr std::size_t kLongestLine = 70;
   const std::string line = join(entries);
@@ -36,21 +24,22 @@ std::string braced(const std::vector<std::string>& entries) {
 }  // namespace
 
 std::string replay_command(const Report& report, const TestResult& result,
-                           const ir::Inputs& inputs) {
+                           const ir::Example& example) {
   std::vector<std::string> words{"cambrian", "test"};
   if (const auto& file = report.options.project_file)
     append(words, std::array{std::string{"--project"}, *file});
   append(words, report.options.inputs);
   append(words, std::array{std::string{"--replay"},
-                           search::replay_token(report.compilation.ir, result.test, inputs)});
+                           search::replay_token(report.compilation.ir, result.test, example)});
   return join(map_each(words, shell_word), " ");
 }
 
-std::string pasteable_instance(const Compilation& compilation, const TestResult& result,
-                               const ir::Inputs& inputs) {
+std::string pasteable_text(const Compilation& compilation, const TestResult& result) {
   const ir::Module& ir = compilation.ir;
   const ir::Test& test = result.test;
-  if (!test.is_fuzz || !result.finding.failed_step) return "";
+  const std::optional<ir::Example>& example = result.verdict().counterexample;
+  if (!test.is_fuzz || !result.finding.failed_step || !example || test.is_invariant()) return "";
+  const ir::Inputs& inputs = example->inputs;
   const auto failed = test.steps.begin() + static_cast<std::ptrdiff_t>(*result.finding.failed_step);
   const bool is_in_range = std::any_of(failed, test.steps.end(), [](const ir::Step& step) {
     return step.as<ir::Draw>() != nullptr;
@@ -68,13 +57,13 @@ std::string pasteable_instance(const Compilation& compilation, const TestResult&
     const ir::TypeId type = ir[input.local].type;
     if (input.role != ir::Input::Role::parameter) {
       (input.role == ir::Input::Role::member ? pins : context)
-          .push_back(fmt::format("{}: {}", input.name, ir::format_value(ir, type, inputs[i])));
+          .push_back(fmt::format("{}: {}", input.name, ir::format_pin(ir, type, inputs[i])));
       continue;
     }
     const bool takes_range =
         ir[type].kind == ir::TypeKind::integer || ir[type].kind == ir::TypeKind::address;
     if (needs_assumptions && !takes_range) return "";
-    const std::string value = as_expression(ir, type, inputs[i]);
+    const std::string value = ir::format_expression(ir, type, inputs[i]);
     bindings.push_back(needs_assumptions ? fmt::format("{0} in {1}..={1}", input.name, value)
                                          : fmt::format("{}: {}", input.name, value));
   }

@@ -1,6 +1,4 @@
 #include "engine/compiler.h"
-#include "ir/walk.h"
-#include "ir/world.h"
 
 namespace cambrian::engine {
 namespace {
@@ -32,8 +30,6 @@ Opcode jump_opcode(Op op, bool narrow) {
   }
 }
 
-bool changes_map(const ir::Expr& e) { return e.is(Op::map_insert) || e.is(Op::map_remove); }
-
 }  // namespace
 
 Register Compiler::value(ExprId id) {
@@ -41,24 +37,46 @@ Register Compiler::value(ExprId id) {
   return std::visit(
       Overloaded{
           [&](const ir::Literal& n) { return constant(n.value); },
-          [&](const ir::ConstantRef& n) { return constant(ir_[n.constant].value); },
-          [&](const ir::LocalRef& n) { return locals_.at(n.local); },
-          [&](const ir::MemberRef& n) { return result_of(Opcode::load, slot(n.member)); },
-          [&](const ir::ContextRef& n) {
-            // The context is fixed while a route runs, but a later step may change it.
-            const Register field = context_register(n.field);
-            return routine_ != nullptr ? field : result_of(Opcode::move, field);
+          [&](const ir::Text& n) { return text(n.bytes); },
+          [&](const ir::ConstantRef& n) {
+            const auto known = named_constants_.find(n.constant);
+            if (known != named_constants_.end()) return known->second;
+            const Register held = value(ir_[n.constant].value);
+            if (constants_.contains(held)) named_constants_[n.constant] = held;
+            return held;
           },
+          [&](const ir::LocalRef& n) {
+            const Register held = locals_.at(n.local);
+            return contains(test_.counters, n.local) ? result_of(Opcode::move, held) : held;
+          },
+          [&](const ir::MemberRef& n) {
+            const Register base = e.operands.empty() ? frame_.base : base_of(value(e.operands[0]));
+            return result_of(Opcode::load, base, slot(n.member));
+          },
+          [&](const ir::ContextRef& n) { return context(n.field); },
           [&](const ir::Primitive& n) { return primitive(id, n.op); },
-          [&](const ir::Branch&) { return choice(e); },
+          [&](const ir::Branch&) {
+            const Register result = fresh();
+            assign(result, id);
+            return result;
+          },
           [&](const ir::Let& n) {
-            const Register bound = value(e.operands[0]);
-            locals_[n.local] = bound;
+            bind({n.local}, {value(e.operands[0])});
             return value(e.operands[1]);
           },
-          [&](const ir::Apply& n) { return invoke(n.function, values(e.operands)); },
+          [&](const ir::Apply& n) { return apply(n.function, values(e.operands)); },
           [&](const ir::Query& n) { return query(n.route, e); },
           [&](const ir::AddressOf& n) { return address_of(n.entity, values(e.operands)); },
+          [&](const ir::Construct& n) {
+            return construct(ir_[e.type], n.variant, values(e.operands));
+          },
+          [&](const ir::Project& n) { return field(value(e.operands[0]), n.field); },
+          [&](const ir::Update& n) {
+            const Registers operands = values(e.operands);
+            return updated(e.type, operands[0], n.field, operands[1]);
+          },
+          [&](const ir::HasVariant&) { return truth_of(id); },
+          [&](const ir::Fold& n) { return fold(n, e); },
       },
       e.node);
 }
@@ -67,22 +85,36 @@ Registers Compiler::values(const ir::Exprs& ids) {
   return map_each(ids, [&](ExprId id) { return value(id); });
 }
 
-Register Compiler::owned(ExprId id) {
-  const ir::Expr& e = ir_[id];
-  const Register shared = value(id);
-  const bool is_new = e.is_zero() || (changes_map(e) && !ir_.is_map(ir_[e.type].value));
-  return ir_.is_map(e.type) && !is_new ? at_every_level(e.type, result_of(Opcode::map_copy, shared))
-                                       : shared;
+void Compiler::assign(Register target, ExprId id) {
+  Label end;
+  const std::size_t first_fork = program_.joins.size();
+  // A chain of `else if`s shares one end.
+  for (; ir_[id].as<ir::Branch>() != nullptr; id = ir_[id].operands[2]) {
+    Label otherwise;
+    branch(ir_[id].operands[0], false, otherwise);
+    assign(target, ir_[id].operands[1]);
+    jump(end, Opcode::jump);
+    place(otherwise);
+  }
+  const Forks forks{first_fork, program_.joins.size()};
+  emit(Opcode::move, target, value(id));
+  place(end);
+  join(forks);
 }
 
-/// Makes the latest instruction, whose result is given, reach the inner maps of `map`.
-Register Compiler::at_every_level(ir::TypeId map, Register result) {
-  program_.code.back().inner_levels = static_cast<std::uint8_t>(ir_.map_levels(map) - 1);
-  return result;
+Register Compiler::context(ContextField field) {
+  if (field == ContextField::sender) return frame_.sender;
+  if (field == ContextField::value) return frame_.value;
+  if (field == ContextField::self) return frame_.self;
+  if (field == ContextField::is_static) return frame_.is_static;
+  if (field == ContextField::skips_from) return constant(test_.skips_from ? 1 : 0);
+  // The block is fixed while a route runs, but a later step may change it.
+  return in_route_ ? context_register(field) : result_of(Opcode::move, context_register(field));
 }
 
-void Compiler::branch(ExprId condition, bool when, Label& target) {
+Compiler::Forks Compiler::branch(ExprId condition, bool when, Label& target) {
   const ir::Expr& e = ir_[condition];
+  const std::size_t first_fork = program_.joins.size();
   if (e.is(Op::logical_not)) {
     branch(e.operands[0], !when, target);
   } else if (e.is(Op::logical_and) || e.is(Op::logical_or)) {
@@ -92,69 +124,75 @@ void Compiler::branch(ExprId condition, bool when, Label& target) {
     branch(e.operands[1], when, target);
     place(skip);
   } else if (e.is_comparison()) {
-    compare(e, values(e.operands), when, target);
-  } else {
-    jump(target, when ? Opcode::jump_if_true : Opcode::jump_if_false, value(condition));
+    const Registers sides = values(e.operands);
+    compare(e.as<ir::Primitive>()->op, ir_.type_of(e.operands[0]), sides[0], sides[1], when,
+            target);
+  } else if (const auto* const test = e.as<ir::HasVariant>()) {
+    const Register tag = field(value(e.operands[0]), std::nullopt);
+    compare(Op::equal, ir::kU8, tag, constant(test->variant), when, target);
+  } else if (const Register held = value(condition); held != constant(when ? 0 : 1)) {
+    jump(target, when ? Opcode::jump_if_true : Opcode::jump_if_false, held);
   }
+  return {first_fork, program_.joins.size()};
 }
 
-void Compiler::compare(const ir::Expr& comparison, const Registers& sides, bool when,
+void Compiler::compare(Op op, ir::TypeId type, Register left, Register right, bool when,
                        Label& target) {
-  const Op written = comparison.as<ir::Primitive>()->op;
-  const Op op = when ? written : ir::opposite(written);
-  const IntType type = ir_[ir_.type_of(comparison.operands[0])].number;
-  const bool is_mirrored = op == Op::greater || op == Op::less_equal;
-  jump(target, jump_opcode(op, is_narrow(type)), sides[is_mirrored ? 1 : 0],
-       sides[is_mirrored ? 0 : 1]);
-  program_.code.back().type = type;
+  if (!when) op = ir::opposite(op);
+  if (!ir_[type].is_word() && !ir_[type].is_text()) {
+    compare_structures(type, left, right, op == Op::equal, target);
+    return;
+  }
+  const IntType number = ir_[type].is_text() ? IntType{Word::kLimbBits} : ir_[type].number;
+  if (op == Op::greater || op == Op::less_equal) std::swap(left, right);
+  jump(target, jump_opcode(op, is_narrow(number)), left, right);
+  program_.code.back().type = number;
 }
 
-Register Compiler::choice(const ir::Expr& e) {
-  const Register result = fresh();
-  Label otherwise;
+/// Jumps if the equality of the two is `when`. The search can see into one made field by field.
+void Compiler::compare_structures(ir::TypeId id, Register left, Register right, bool when,
+                                  Label& target) {
+  constexpr std::uint32_t kLargestUnrolled = 16;
+  const ir::Type& type = ir_[id];
+  if (!type.is_structure() || type.size > kLargestUnrolled) {
+    jump(target, when ? Opcode::jump_if_true : Opcode::jump_if_false,
+         result_of(Opcode::equal, left, right, static_cast<std::uint32_t>(id)));
+    return;
+  }
+  Label differs;
+  const auto compare_part = [&](ir::TypeId part, std::optional<std::size_t> position) {
+    const Register first = field(left, position);
+    compare(Op::equal, part, first, field(right, position), false, when ? differs : target);
+  };
+  if (type.has_tag()) compare_part(ir::kU8, std::nullopt);
+  for (std::size_t i = 0; i < type.fields.size(); ++i) compare_part(type.fields[i].type, i);
+  if (when) jump(target, Opcode::jump);
+  place(differs);
+}
+
+Register Compiler::truth_of(ExprId condition) {
+  const Register result = result_of(Opcode::move, constant(0));
   Label end;
-  branch(e.operands[0], false, otherwise);
-  emit(Opcode::move, result, value(e.operands[1]));
-  jump(end, Opcode::jump);
-  place(otherwise);
-  emit(Opcode::move, result, value(e.operands[2]));
+  const Forks forks = branch(condition, false, end);
+  emit(Opcode::move, result, constant(1));
   place(end);
+  join(forks);
   return result;
 }
 
 Register Compiler::primitive(ExprId id, Op op) {
   const ir::Expr& e = ir_[id];
-  if (op < Op::logical_and) return arithmetic(op, e);
-  if (changes_map(e)) return changed_map(e);
-  if (op <= Op::logical_not) {
-    const Register result = result_of(Opcode::move, constant(0));
-    Label end;
-    branch(id, false, end);
-    emit(Opcode::move, result, constant(1));
-    place(end);
-    return result;
+  if (op < Op::equal) return arithmetic(op, e);
+  if (op <= Op::logical_not) return truth_of(id);
+  if (op == Op::keccak) {
+    if (const std::optional<Register> hash = hash_of_words(ir_[e.operands[0]])) return *hash;
   }
   const Registers operands = values(e.operands);
-  switch (op) {
-    case Op::balance: return result_of(Opcode::balance, operands[0]);
-    case Op::map_get: return result_of(Opcode::map_get, operands[0], operands[1]);
-    case Op::map_has: return result_of(Opcode::map_has, operands[0], operands[1]);
-    case Op::map_size: return result_of(Opcode::map_size, operands[0]);
-    case Op::map_only: return only(e, operands);
-    default: break;
-  }
-  // A number is the same word at every type that holds it.
-  if (ir_.own_failures(e) == 0) return operands[0];
-  const bool is_signed = ir_[ir_.type_of(e.operands[0])].number.is_signed;
-  const Register result =
-      result_of(is_signed ? Opcode::convert_signed : Opcode::convert_unsigned, operands[0]);
-  program_.code.back().type = ir_[e.type].number;
-  return result;
-}
-
-Register Compiler::only(const ir::Expr& e, const Registers& operands) {
-  const std::uint32_t keys = list({operands.begin() + 1, operands.end()});
-  return at_every_level(ir_.type_of(e.operands[0]), result_of(Opcode::map_only, operands[0], keys));
+  if (op == Op::convert) return convert(id, operands[0]);
+  if (op == Op::balance) return result_of(Opcode::balance, operands[0]);
+  if (op == Op::block_hash) return result_of(Opcode::block_hash, operands[0]);
+  if (op >= Op::size && op <= Op::unwrap && op != Op::map_only) return on_collection(e, operands);
+  return result_of(Opcode::evaluate, list(operands), static_cast<std::uint32_t>(id));
 }
 
 Register Compiler::arithmetic(Op op, const ir::Expr& e) {
@@ -166,33 +204,29 @@ Register Compiler::arithmetic(Op op, const ir::Expr& e) {
   return result;
 }
 
-/// A chain of changes copies its map once.
-Register Compiler::changed_map(const ir::Expr& e) {
-  const Registers operands = values(e.operands);
-  const Register map =
-      changes_map(ir_[e.operands[0]]) ? operands[0] : result_of(Opcode::map_copy, operands[0]);
-  e.is(Op::map_insert) ? emit(Opcode::map_put, map, operands[1], operands[2])
-                       : emit(Opcode::map_erase, map, operands[1]);
-  return map;
-}
-
-Register Compiler::query(ir::RouteId route, const ir::Expr& e) {
-  const Registers arguments = values(e.operands);
-  const bool reads_message = std::ranges::any_of(ir::roots_of(ir_[route].body), [&](ExprId root) {
-    return (ir_[root].facts.flags & (ir::Facts::reads_sender | ir::Facts::reads_value)) != 0;
-  });
-  if (reads_message) {
-    emit(Opcode::move, context_register(ContextField::sender), constant(ir::kTester));
-    emit(Opcode::move, context_register(ContextField::value), constant(0));
+Register Compiler::convert(ExprId id, Register operand) {
+  const ir::Expr& e = ir_[id];
+  const ir::Type& from = ir_[ir_.type_of(e.operands[0])];
+  if ((from.kind == ir::TypeKind::vector) != (ir_[e.type].kind == ir::TypeKind::vector)) {
+    return result_of(Opcode::evaluate, list({operand}), static_cast<std::uint32_t>(id));
   }
-  return invoke(route, arguments);
+  // A number is the same word at every type that holds it.
+  if (!from.is_word() || ir_.own_failures(e) == 0) return operand;
+  const Register result =
+      result_of(from.number.is_signed ? Opcode::convert_signed : Opcode::convert_unsigned, operand);
+  program_.code.back().type = ir_[e.type].number;
+  return result;
 }
 
-Register Compiler::address_of(ir::EntityId entity, Registers identity) {
-  const Word seed = ir::address_seed(ir_[entity].name);
-  if (identity.empty()) return constant(ir::instance_address(seed, {}));
-  const Register held = constant(seed);
-  return result_of(Opcode::address_of, held, list(std::move(identity)));
+std::optional<Register> Compiler::hash_of_words(const ir::Expr& bytes) {
+  const auto is_encoded_as_it_is = [&](ExprId part) {
+    const ir::Type& type = ir_[ir_.type_of(part)];
+    return type.is_word() && (type.number.bits == Word::kBits ||
+                              (bytes.is(Op::encode) && type.kind != ir::TypeKind::fixed_bytes));
+  };
+  if (!bytes.is(Op::encode) && !bytes.is(Op::pack)) return std::nullopt;
+  if (!std::ranges::all_of(bytes.operands, is_encoded_as_it_is)) return std::nullopt;
+  return built(Opcode::hash_words, values(bytes.operands));
 }
 
 }  // namespace cambrian::engine

@@ -1,28 +1,50 @@
 #include "engine/compiler.h"
-#include "ir/world.h"
+#include "ir/walk.h"
 
 namespace cambrian::engine {
-namespace {
 
-using ir::ContextField;
-
-constexpr Register kSelf = context_register(ContextField::self);
-
-}  // namespace
-
-void Compiler::compile_steps() {
-  // An earlier case may have left these changed.
-  Set<ContextField> changed;
-  for (const ir::Step& step : test_.steps) {
-    const auto* const set = step.as<ir::SetBlock>();
-    if (set == nullptr || !changed.insert(set->field).second) continue;
-    emit(Opcode::move, context_register(set->field), constant(ir::starting_value(set->field)));
+void Compiler::compile_case() {
+  for (const ir::LocalId counter : test_.counters) {
+    program_.variables.push_back(fresh());
+    bind({counter}, {program_.variables.back()});
   }
-  for (const ir::Step& step : test_.steps) {
-    program_.steps.push_back({.start = here()});
-    std::visit([&](const auto& node) { on(node); }, step.node);
+  inputs_ = &test_.inputs;
+  compile_steps(test_.steps);
+  for (const ir::ScriptedMove& move : test_.script) program_.script.push_back(values(move.inputs));
+  if (test_.is_invariant()) jump(checks_, Opcode::jump);
+  program_.set_up.length = here();
+  for (const ir::Action& action : test_.actions) {
+    const std::uint32_t start = here();
+    inputs_ = &action.inputs;
+    move_has_changed_ = false;
+    compile_steps(action.steps);
+    end_move(Outcome::passed);
+    program_.actions.push_back({.start = start, .length = here() - start});
   }
+  place(checks_);
+  compile_steps(test_.checks);
   emit(Opcode::pass);
+}
+
+void Compiler::compile_steps(const ir::Steps& steps) {
+  for (const ir::Step& step : steps) {
+    program_.steps.push_back({.start = here()});
+    std::visit([&](const auto& node) { this->on(node); }, step.node);
+  }
+}
+
+/// Evaluates one of the operands that explain the step.
+Register Compiler::noted(ir::ExprId id) {
+  const Register held = value(id);
+  program_.steps.back().operands.push_back(held);
+  program_.steps.back().types.push_back(ir_.type_of(id));
+  return held;
+}
+
+/// The checks held before the move, so they need not run again if it has changed nothing.
+void Compiler::end_move(Outcome outcome) {
+  const bool needs_checks = outcome == Outcome::passed || move_has_changed_;
+  jump(checks_, Opcode::end_move, static_cast<std::uint32_t>(outcome), needs_checks ? 1 : 0);
 }
 
 void Compiler::unless_jumped(Label& label, Opcode opcode) {
@@ -31,17 +53,19 @@ void Compiler::unless_jumped(Label& label, Opcode opcode) {
 }
 
 void Compiler::on(const ir::Draw& n) {
-  const auto input = std::ranges::find(test_.inputs, n.local, &ir::Input::local);
-  DrawSite site{.input = static_cast<std::size_t>(input - test_.inputs.begin()),
-                .target = fresh(),
+  const auto input = std::ranges::find(*inputs_, n.local, &ir::Input::local);
+  DrawSite site{.input = static_cast<std::size_t>(input - inputs_->begin()),
                 .has_range = n.range.has_value(),
-                .likely_keys = values(n.likely_keys)};
+                .likely_keys = values(n.likely_keys),
+                .likely_types = ir_.types_of(n.likely_keys),
+                .is_duration = n.is_duration};
   if (n.range) {
     site.low = value(n.range->low);
     site.high = value(n.range->high);
   }
-  locals_[n.local] = site.target;
-  emit(Opcode::draw, static_cast<std::uint32_t>(program_.draws.size()));
+  if (n.among) site.among = value(*n.among);
+  site.target = result_of(Opcode::draw, static_cast<std::uint32_t>(program_.draws.size()));
+  bind({n.local}, {site.target});
   program_.draws.push_back(std::move(site));
 }
 
@@ -51,100 +75,136 @@ void Compiler::on(const ir::Assume& n) {
   unless_jumped(holds, Opcode::reject);
 }
 
+void Compiler::on(const ir::Skip& n) {
+  Label goes_on;
+  branch(n.condition, false, goes_on);
+  end_move(Outcome::skipped);
+  place(goes_on);
+}
+
+void Compiler::on(const ir::Assign& n) {
+  assign(locals_.at(n.local), n.value);
+  move_has_changed_ = true;
+}
+
 void Compiler::on(const ir::SetBlock& n) {
-  emit(Opcode::move, context_register(n.field), value(n.value));
+  const Register changed = context_register(n.field);
+  if (!contains(program_.variables, changed)) program_.variables.push_back(changed);
+  emit(Opcode::move, changed, noted(n.value));
+  move_has_changed_ = true;
 }
-void Compiler::on(const ir::SetBalance& n) { emit(Opcode::set_balance, kSelf, value(n.value)); }
+
+void Compiler::on(const ir::SetBalance& n) {
+  const Register destination = noted(n.destination);
+  emit(Opcode::set_balance, destination, noted(n.value));
+  move_has_changed_ = true;
+}
+
 void Compiler::on(const ir::Pin& n) {
-  on(ir::Write{.place = {.member = n.member}, .value = n.value});
-}
-
-void Compiler::fail_without_data() {
-  program_.failures.emplace_back();
-  emit(Opcode::fail, static_cast<std::uint32_t>(program_.failures.size() - 1));
-}
-
-void Compiler::fail_if_paid(Register value) {
-  Label unpaid;
-  jump(unpaid, Opcode::jump_if_equal, value, constant(0));
-  fail_without_data();
-  place(unpaid);
-}
-
-void Compiler::deploy(const Registers& arguments, Register value, bool pays) {
-  const ir::Entity& entity = ir_[test_.subject];
-  const auto after_identity =
-      arguments.begin() + static_cast<std::ptrdiff_t>(entity.identity.size());
-  if (subject_exists_) {
-    fail_without_data();
-    return;
-  }
-  emit(Opcode::move, kSelf, address_of(test_.subject, {arguments.begin(), after_identity}));
-  if (pays && !ir_.deployments_accept_value) fail_if_paid(value);
-  if (pays) emit(Opcode::pay, constant(ir::kTester), kSelf, value);
-  emit(Opcode::clear_slots);
-  for (std::size_t i = 0; i < entity.identity.size(); ++i)
-    emit(Opcode::store, slot(entity.identity[i]), arguments[i]);
-  for (const ir::MemberId member : entity.members) {
-    if (ir_[member].initial)
-      on(ir::Write{.place = {.member = member}, .value = ir_[member].initial});
-  }
-  if (entity.init) invoke(*entity.init, {after_identity, arguments.end()});
+  const Register base = base_of(noted(n.destination));
+  emit(Opcode::store, noted(n.value), base, slot(n.member));
+  move_has_changed_ = true;
 }
 
 void Compiler::on(const ir::Call& n) {
-  const Register sender = value(n.sender);
-  const Register paid = value(n.value);
-  const Registers arguments = values(n.arguments);
-  program_.steps.back().operands = {sender, paid};
-  append(program_.steps.back().operands, arguments);
-
-  const bool pays = !ir_[n.value].is_zero();
-  if (pays) emit(Opcode::fund, sender, paid);
+  Frame callee{.self = noted(n.destination),
+               .sender = noted(n.sender),
+               .value = noted(n.value),
+               .is_static = constant(0)};
+  const Registers arguments = map_each(n.arguments, [&](ir::ExprId id) { return noted(id); });
+  if (callee.value != constant(0)) {
+    emit(Opcode::fund, callee.sender, callee.value);
+    move_has_changed_ = true;
+  }
+  const unsigned flags = (n.route ? unsigned{calls_route} : 0U) |
+                         (n.keeps_logs ? unsigned{keeps_logs} : 0U) |
+                         (n.keeps_effects ? unsigned{keeps_effects} : 0U);
+  const bool may_revert = n.on_revert != ir::Call::OnRevert::fail;
   Label reverted;
-  jump(reverted, n.may_revert ? Opcode::begin_try : Opcode::begin_call,
-       n.route ? sender : constant(ir::kFactory), paid);
-  if (!n.route) {
-    deploy(arguments, paid, pays);
-    subject_exists_ = subject_exists_ || !n.may_revert;
+  jump(reverted, may_revert ? Opcode::begin_try : Opcode::begin_call, flags);
+  Register result = 0;
+  if (n.route) {
+    result = transact(*n.route, n.destination, arguments, callee);
   } else {
-    if (pays && ir_[*n.route].mutability != ir::Mutability::payable) fail_if_paid(paid);
-    if (pays) emit(Opcode::pay, sender, kSelf, paid);
-    const Register result = invoke(*n.route, arguments);
-    if (n.result) locals_[*n.result] = result;
+    const auto identity_end = arguments.begin() + std::ssize(ir_[n.entity].identity);
+    result = callee.self = address_of(n.entity, {arguments.begin(), identity_end});
+    callee.base = fresh();
+    callee.depth = constant(1);
+    deploy(n.entity, arguments, callee);
+    if (n.on_revert != ir::Call::OnRevert::go_on) bases_[result] = callee.base;
   }
   emit(Opcode::end_call);
+  if (n.result) bind({*n.result}, {result});
+  if (may_revert) handle_revert(n, result, reverted);
+}
+
+void Compiler::handle_revert(const ir::Call& n, Register result, Label& reverted) {
+  const bool goes_on = n.on_revert == ir::Call::OnRevert::go_on;
+  const Register kept = goes_on ? result_of(Opcode::move, result) : result;
+  const Register flag = goes_on ? result_of(Opcode::move, constant(0)) : 0;
+  Label end;
+  jump(end, Opcode::jump);
   place(reverted);
+  if (goes_on) {
+    emit(Opcode::move, kept, constant(0));
+    emit(Opcode::move, flag, constant(1));
+    program_.steps.back().reverted = flag;
+  } else {
+    n.on_revert == ir::Call::OnRevert::reject ? emit(Opcode::reject) : end_move(Outcome::reverted);
+  }
+  place(end);
+  if (n.result) bind({*n.result}, {kept});
+  if (n.reverted) bind({*n.reverted}, {flag});
 }
 
 void Compiler::on(const ir::Expect& n) {
   const ir::Expr& condition = ir_[n.condition];
   Label holds;
   if (condition.is_comparison() || condition.is(ir::Op::map_only)) {
-    const Registers operands = program_.steps.back().operands = values(condition.operands);
-    condition.is_comparison() ? compare(condition, operands, true, holds)
-                              : jump(holds, Opcode::jump_if_true, only(condition, operands));
+    const Registers sides = map_each(condition.operands, [&](ir::ExprId id) { return noted(id); });
+    if (condition.is_comparison()) {
+      compare(condition.as<ir::Primitive>()->op, ir_.type_of(condition.operands[0]), sides[0],
+              sides[1], true, holds);
+    } else {
+      jump(holds, Opcode::jump_if_true,
+           result_of(Opcode::evaluate, list(sides), static_cast<std::uint32_t>(n.condition)));
+    }
   } else {
     branch(n.condition, true, holds);
   }
   unless_jumped(holds, Opcode::unmet);
 }
 
+void Compiler::expect_that(Opcode test, std::size_t number) {
+  Label holds;
+  jump(holds, Opcode::jump_if_true, result_of(test, static_cast<std::uint32_t>(number)));
+  unless_jumped(holds, Opcode::unmet);
+}
+
 void Compiler::on(const ir::ExpectRevert& n) {
   const std::uint32_t expected = failure(n.failure);
   program_.steps.back().operands = program_.failures[expected].arguments;
-  Label holds;
-  jump(holds, Opcode::jump_if_reverted_with, expected);
-  unless_jumped(holds, Opcode::unmet);
+  program_.steps.back().types = ir_.types_of(n.failure.arguments);
+  expect_that(Opcode::reverted_with, expected);
 }
 
 void Compiler::on(const ir::ExpectLogs& n) {
   program_.log_lists.push_back(map_each(n.logs, [&](const ir::Emit& log) {
     return LogCode{.event = log.event, .arguments = values(log.arguments)};
   }));
-  Label holds;
-  jump(holds, Opcode::jump_if_logged, static_cast<std::uint32_t>(program_.log_lists.size() - 1));
-  unless_jumped(holds, Opcode::unmet);
+  expect_that(Opcode::logged, program_.log_lists.size() - 1);
+}
+
+void Compiler::on(const ir::ExpectEffects& n) {
+  const auto given = [&](const std::optional<ir::ExprId>& id) {
+    return id ? std::optional{value(*id)} : std::nullopt;
+  };
+  program_.effect_lists.push_back(map_each(n.patterns, [&](const ir::EffectPattern& pattern) {
+    return EffectCode{.destination = given(pattern.destination),
+                      .data = given(pattern.data),
+                      .value = given(pattern.value)};
+  }));
+  expect_that(Opcode::had_effects, program_.effect_lists.size() - 1);
 }
 
 }  // namespace cambrian::engine

@@ -1,7 +1,6 @@
 #include "engine/machine.h"
 
 #include "ir/operations.h"
-#include "ir/world.h"
 
 namespace cambrian::engine {
 namespace {
@@ -9,41 +8,99 @@ namespace {
 /// Where execution goes once the outcome is known.
 constexpr Instruction kHalt{.opcode = Opcode::halt};
 
+constexpr auto kFrameRegisters = kRoutineFrame.all();
+
 }  // namespace
 
-// Each handler returns the instruction to run next.
+Machine::Machine(const Program& program)
+    : program_(program),
+      ir_(*program.ir),
+      registers_(program.registers),
+      heap_(ir_),
+      world_(heap_.collections),
+      no_edges_(program.edge_count()),
+      watched_(no_edges_.data()) {
+  for (const std::string& text : program.texts) heap_.intern(text);
+  if (run(program.constants, nullptr) != Outcome::passed) {
+    throw std::logic_error("the constants could not be built");
+  }
+  heap_.freeze();
+  constant_predictions_ = predictions_.size();
+  keeps_predictions_ = false;
+}
+
+Outcome Machine::start(InputSource& inputs) {
+  heap_.reset();
+  world_.reset();
+  for (const Register variable : program_.variables) {
+    registers_[variable] = program_.registers[variable];
+  }
+  if (keeps_predictions_) predictions_.resize(constant_predictions_);
+  return run(program_.set_up, &inputs);
+}
+
+void Machine::save(Snapshot& snapshot) const {
+  snapshot.world = world_.state();
+  snapshot.variables.clear();
+  for (const Register variable : program_.variables) {
+    snapshot.variables.push_back(registers_[variable]);
+  }
+}
+
+void Machine::restore(const Snapshot& snapshot) {
+  world_.restore(snapshot.world);
+  for (std::size_t i = 0; i < snapshot.variables.size(); ++i) {
+    registers_[program_.variables[i]] = snapshot.variables[i];
+  }
+}
 
 [[gnu::noinline]] const Instruction* Machine::stop(const Instruction* at, Outcome outcome) {
   outcome_ = outcome;
-  stopped_at_ = returns_.empty() ? at : returns_.front();
+  stopped_at_ = returns_.empty() ? at : returns_.front().call;
+  returns_.clear();
+  saved_.clear();
+  in_call_ = false;
+  open_transfers_ = 0;
   return &kHalt;
 }
 
 const Instruction* Machine::raise(const Instruction* at) {
+  if (open_transfers_ > 0) revert_ = {.kind = ir::Failure::Kind::transfer_failed};
   call_reverted_ = in_call_;
   expression_failed_ = !in_call_;
   if (!in_call_ || handler_ == nullptr) return stop(at, Outcome::failed);
   in_call_ = false;
+  open_transfers_ = 0;
   returns_.clear();
+  saved_.clear();
   world_.undo();
+  if ((call_flags_ & keeps_logs) != 0) logs_.clear();
+  if ((call_flags_ & keeps_effects) != 0) effects_.clear();
+  call_flags_ = 0;
   return handler_;
 }
 
 [[gnu::noinline]] const Instruction* Machine::panic(const Instruction* at, Panic code) {
-  revert_.kind = ir::Revert::Kind::panic;
+  if (at->is_fork() && watched_[at->d + 1] != 0) watcher_->on_edge(*at, at->d + 1);
+  revert_.kind = ir::Failure::Kind::panic;
   revert_.code = static_cast<std::uint32_t>(code);
-  revert_.error = {};
+  revert_.signal = {};
   revert_.arguments.clear();
   return raise(at);
 }
 
 [[gnu::noinline]] const Instruction* Machine::fail(const Instruction* at,
                                                    const FailureCode& failure) {
-  const std::span<const Word> arguments = gather(failure.arguments);
+  if (failure.kind == ir::Failure::Kind::panic) {
+    return panic(at, static_cast<Panic>(registers_[failure.arguments[0]].low()));
+  }
   revert_.kind = failure.kind;
   revert_.code = failure.code;
-  revert_.error = failure.error;
-  revert_.arguments.assign(arguments.begin(), arguments.end());
+  revert_.signal = failure.error;
+  revert_.arguments.clear();
+  for (const Register argument : failure.arguments) {
+    revert_.arguments.push_back(registers_[argument]);
+  }
   return raise(at);
 }
 
@@ -68,101 +125,122 @@ const Instruction* Machine::assign_narrow(const Instruction* at, DoubleLimb resu
   return assign(at, ir::compute(at->op, at->type, registers_[at->b], registers_[at->c]));
 }
 
-std::span<const Word> Machine::gather(const Registers& list) {
+std::span<const Word> Machine::gather(std::span<const Register> list) {
   gathered_.clear();
   for (const Register index : list) gathered_.push_back(registers_[index]);
   return gathered_;
 }
 
-void Machine::begin_call(const Instruction& at, const Instruction* handler) {
-  registers_[context_register(ir::ContextField::sender)] = registers_[at.a];
-  registers_[context_register(ir::ContextField::value)] = registers_[at.b];
+[[gnu::noinline]] Handle Machine::construct(const Registers& list) {
+  const Handle row = heap_.new_row(list.size());
+  for (std::size_t i = 0; i < list.size(); ++i) heap_.fill(row, i, registers_[list[i]]);
+  return row;
+}
+
+[[gnu::noinline]] const Instruction* Machine::enter(const Instruction* at) {
+  const CallSite& site = program_.calls[at->b];
+  const Routine& routine = program_.routines[site.routine];
+  // Only calls and loops repeat code, so charging for each bounds the work.
+  if (!heap_.spend(routine.length)) return stop(at, Outcome::exhausted);
+  const bool is_running =
+      routine.is_reentrant && std::ranges::any_of(returns_, [&](const Return& caller) {
+        return program_.calls[caller.call->b].routine == site.routine;
+      });
+  returns_.push_back({.call = at, .saved_routine = is_running});
+  const auto parameters = registers_.begin() + routine.first;
+  // Each list is read before any is written, since they may overlap.
+  std::array<Word, kFrameRegisters.size()> frame;
+  if (site.frame) std::ranges::copy(gather(site.frame->all()), frame.begin());
+  if (is_running) {
+    saved_.insert(saved_.end(), parameters, registers_.begin() + routine.end);
+    std::ranges::copy(gather(site.arguments), parameters);
+  } else {
+    std::ranges::transform(site.arguments, parameters, [&](Register r) { return registers_[r]; });
+  }
+  for (std::size_t i = 0; site.frame && i < frame.size(); ++i) {
+    saved_.push_back(std::exchange(registers_[kFrameRegisters[i]], frame[i]));
+  }
+  return program_.code.data() + routine.start;
+}
+
+[[gnu::noinline]] const Instruction* Machine::leave(const Instruction* at) {
+  const auto [call, saved_routine] = returns_.back();
+  returns_.pop_back();
+  const CallSite& site = program_.calls[call->b];
+  const Word result = registers_[at->a];
+  const auto take_back = [&](Register index) {
+    registers_[index] = saved_.back();
+    saved_.pop_back();
+  };
+  for (std::size_t i = kFrameRegisters.size(); site.frame && i-- > 0;)
+    take_back(kFrameRegisters[i]);
+  const Routine& routine = program_.routines[site.routine];
+  for (Register index = routine.end; saved_routine && index-- > routine.first;) take_back(index);
+  registers_[call->a] = result;
+  return call + 1;
+}
+
+[[gnu::noinline]] const Instruction* Machine::create(const Instruction* at) {
+  const Word& address = registers_[at->b];
+  if (world_.find(address) != nullptr) return fail(at, {});
+  registers_[at->a] =
+      world_.create(address, static_cast<ir::EntityId>(at->c), program_.slot_counts[at->c]);
+  return at + 1;
+}
+
+void Machine::begin_call(unsigned flags, const Instruction* handler) {
   in_call_ = true;
-  call_reverted_ = false;
+  call_flags_ = flags;
+  calls_ += flags & calls_route;
   handler_ = handler;
-  logs_.clear();
-  if (handler != nullptr) world_.start_journal();
-}
-
-[[gnu::noinline]] bool Machine::reverted_with(const FailureCode& expected) {
-  if (!call_reverted_ || expected.is_any) return call_reverted_;
-  if (revert_.kind != expected.kind || revert_.error != expected.error) return false;
-  const std::span<const Word> arguments = gather(expected.arguments);
-  if (expected.kind == ir::Revert::Kind::panic)
-    return arguments.empty() || arguments[0] == revert_.code;
-  return revert_.code == expected.code &&
-         (arguments.empty() || std::ranges::equal(arguments, revert_.arguments));
-}
-
-[[gnu::noinline]] void Machine::log(const Instruction& at) {
-  logs_.insert(logs_.end(), {at.a, program_.lists[at.b].size()});
-  for (const Register argument : program_.lists[at.b]) logs_.push_back(registers_[argument]);
-}
-
-[[gnu::noinline]] bool Machine::logged(const std::vector<LogCode>& expected) {
-  auto wanted = expected.begin();
-  for (std::span<const Word> rest = logs_; !rest.empty() && wanted != expected.end();) {
-    const std::span<const Word> arguments = rest.subspan(2, rest[1].low());
-    if (rest[0] == index_of(wanted->event) &&
-        std::ranges::equal(arguments, gather(wanted->arguments)))
-      ++wanted;
-    rest = rest.subspan(2 + arguments.size());
+  if (flags > calls_route) [[unlikely]] {
+    if ((flags & keeps_logs) != 0) logs_.clear();
+    if ((flags & keeps_effects) != 0) effects_.clear();
   }
-  return wanted == expected.end();
+  if (handler == nullptr) return;
+  call_reverted_ = false;
+  world_.start_journal();
 }
 
-/// The operations that are rare or slow enough to stay out of the main loop.
-[[gnu::noinline]] const Instruction* Machine::run_world(const Instruction* at) {
-  Word* const r = registers_.data();
-  switch (at->opcode) {
-    case Opcode::address_of:
-      r[at->a] = ir::instance_address(r[at->b], gather(program_.lists[at->c]));
-      break;
-    case Opcode::map_has: {
-      const Table& table = world_.table(r[at->b].low());
-      r[at->a] = table.find(r[at->c]) < table.size() ? 1 : 0;
-      break;
-    }
-    case Opcode::map_size: r[at->a] = world_.table(r[at->b].low()).size(); break;
-    case Opcode::map_only:
-      r[at->a] =
-          world_.is_blank(r[at->b].low(), at->inner_levels, gather(program_.lists[at->c])) ? 1 : 0;
-      break;
-    case Opcode::map_copy: r[at->a] = world_.copy(r[at->b].low(), at->inner_levels); break;
-    case Opcode::map_erase: world_.erase(r[at->a].low(), r[at->b]); break;
-    case Opcode::map_enter: r[at->a] = world_.enter(r[at->b].low(), r[at->c]); break;
-    case Opcode::balance: r[at->a] = world_.balance(r[at->b]); break;
-    case Opcode::set_balance: world_.set_balance(r[at->a], r[at->b]); break;
-    case Opcode::fund:
-      world_.set_balance(r[at->a], std::max(world_.balance(r[at->a]), r[at->b]));
-      break;
-    case Opcode::pay: return world_.pay(r[at->a], r[at->b], r[at->c]) ? at + 1 : fail(at, {});
-    default: throw std::logic_error("an opcode has no handler");
-  }
-  return world_.entries_made() > kMostMapEntries ? stop(at, Outcome::exhausted) : at + 1;
+const Instruction* Machine::end_move(const Instruction* at) {
+  outcome_ = static_cast<Outcome>(at->a);
+  move_ended_at_ = at;
+  return at->b != 0 ? program_.code.data() + at->c : &kHalt;
 }
 
 /// Everything but the handlers marked `noinline` is inlined here. Those would crowd the registers.
-[[gnu::flatten]] Outcome Machine::run(InputSource& inputs) {
-  world_.reset();
-  returns_.clear();
-  in_call_ = call_reverted_ = expression_failed_ = false;
-  std::int64_t steps_left = kMostSteps;
+template <bool kIsObserved>
+[[gnu::flatten, gnu::noinline]] Outcome Machine::interpret(const Instruction* at,
+                                                           InputSource* inputs) {
   Word* const r = registers_.data();
   const Instruction* const code = program_.code.data();
-  const Instruction* at = code;
+  const std::uint8_t* const watched = watched_;
+  Collections& collections = heap_.collections;
   const auto narrow = [&](Register index) { return DoubleLimb{r[index].low()}; };
-  const auto jump_if = [&](bool condition) { at = condition ? code + at->c : at + 1; };
   const auto set = [&](const Word& value) { r[at++->a] = value; };
+  const auto take = [&](Edge edge, const Instruction* next) {
+    if (watched[edge] != 0) [[unlikely]] {
+      watcher_->on_edge(*at, edge);
+    }
+    at = next;
+  };
+  const auto jump_if = [&](bool holds) {
+    holds ? take(at->d + 1, code + at->c) : take(at->d, at + 1);
+  };
   const auto divide = [&](const auto& operation) {
     const std::uint64_t divisor = r[at->c].low();
     at = divisor == 0 ? panic(at, Panic::zero_divisor)
                       : assign_narrow(at, operation(r[at->b].low(), divisor));
   };
+  const auto entry = [&]() -> const Table::Entry& {
+    return collections[r[at->b].low()].entries()[r[at->c].low()];
+  };
   while (true) {
     const Instruction& i = *at;
+    if constexpr (kIsObserved) observer_->before(i);
     switch (i.opcode) {
       case Opcode::move: set(r[i.b]); break;
+      case Opcode::increment: set(r[i.a] + 1); break;
       case Opcode::add_narrow: at = assign_narrow(at, narrow(i.b) + narrow(i.c)); break;
       case Opcode::subtract_narrow: at = assign_narrow(at, narrow(i.b) - narrow(i.c)); break;
       case Opcode::multiply_narrow: at = assign_narrow(at, narrow(i.b) * narrow(i.c)); break;
@@ -176,7 +254,7 @@ void Machine::begin_call(const Instruction& at, const Instruction* handler) {
         break;
       case Opcode::convert_unsigned: at = assign(at, checked_convert({}, i.type, r[i.b])); break;
 
-      case Opcode::jump: jump_if(true); break;
+      case Opcode::jump: at = code + i.c; break;
       case Opcode::jump_if_true: jump_if(r[i.a].low() != 0); break;
       case Opcode::jump_if_false: jump_if(r[i.a].low() == 0); break;
       case Opcode::jump_if_equal_narrow: jump_if(r[i.a].low() == r[i.b].low()); break;
@@ -187,65 +265,72 @@ void Machine::begin_call(const Instruction& at, const Instruction* handler) {
       case Opcode::jump_if_unequal: jump_if(r[i.a] != r[i.b]); break;
       case Opcode::jump_if_less: jump_if(i.type.less(r[i.a], r[i.b])); break;
       case Opcode::jump_if_at_least: jump_if(!i.type.less(r[i.a], r[i.b])); break;
-      case Opcode::jump_if_reverted_with: jump_if(reverted_with(program_.failures[i.a])); break;
-      case Opcode::jump_if_logged: jump_if(logged(program_.log_lists[i.a])); break;
-      case Opcode::call:
-        // Only calls repeat code, so charging each for its callee's length bounds the work.
-        steps_left -= i.b;
-        returns_.push_back(at);
-        at = steps_left < 0 ? stop(at, Outcome::exhausted) : code + i.c;
+      case Opcode::round:
+        at = r[i.a].low() < ir::kMostRounds && heap_.spend(i.b) ? at + 1
+                                                                : stop(at, Outcome::exhausted);
         break;
-      case Opcode::leave:
-        at = returns_.back() + 1;
-        returns_.pop_back();
-        break;
+      case Opcode::call: at = enter(at); break;
+      case Opcode::leave: at = leave(at); break;
       case Opcode::fail: at = fail(at, program_.failures[i.a]); break;
 
-      case Opcode::load: set(world_.load(i.b)); break;
-      case Opcode::open_map: set(world_.open(i.b)); break;
-      case Opcode::map_get: set(world_.get(r[i.b].low(), r[i.c])); break;
-      case Opcode::map_put:
-        world_.put(r[i.a].low(), r[i.b], r[i.c]);
-        ++at;
+      case Opcode::load: set(world_.load(r[i.b].low() + i.c)); break;
+      case Opcode::store: world_.store(r[i.b].low() + i.c, r[at++->a]); break;
+      case Opcode::construct: set(construct(program_.lists[i.b])); break;
+      case Opcode::cell: set(heap_.cell(r[i.b].low(), i.c)); break;
+      case Opcode::size: set(collections[r[i.b].low()].size()); break;
+      case Opcode::item_at: set(entry().value); break;
+      case Opcode::key_at: set(entry().key); break;
+      case Opcode::map_get: set(collections.get(r[i.b].low(), r[i.c])); break;
+      case Opcode::map_has: {
+        const Table& table = collections[r[i.b].low()];
+        set(static_cast<unsigned>(table.find(r[i.c]) < table.size()));
         break;
-      case Opcode::store:
-        world_.store(i.a, r[i.b]);
-        ++at;
-        break;
-      case Opcode::clear_slots:
-        world_.clear_slots();
-        ++at;
-        break;
+      }
+      case Opcode::map_put: set(collections.put(r[i.b].low(), r[i.c], r[i.d])); break;
+      case Opcode::push: set(collections.push(r[i.b].low(), r[i.c])); break;
 
-      case Opcode::log:
-        if (!program_.log_lists.empty()) log(i);
-        ++at;
-        break;
-      case Opcode::draw:
-        r[program_.draws[i.a].target] = inputs.draw(program_.draws[i.a], *this);
-        ++at;
-        break;
-      case Opcode::begin_call: begin_call(*at++, nullptr); break;
-      case Opcode::begin_try: begin_call(*at++, code + i.c); break;
+      case Opcode::draw: set(inputs->draw(program_.draws[i.b])); break;
+      case Opcode::create: at = create(at); break;
+      case Opcode::give_code: world_.find(r[at++->a])->has_code = true; break;
+      case Opcode::begin_call: begin_call(at++->a, nullptr); break;
+      case Opcode::begin_try: begin_call(at++->a, code + i.c); break;
       case Opcode::end_call:
         in_call_ = false;
+        call_flags_ = 0;
         world_.stop_journal();
         ++at;
         break;
+      case Opcode::end_move: at = end_move(at); break;
       case Opcode::reject: at = stop(at, Outcome::rejected); break;
       case Opcode::unmet: at = stop(at, Outcome::failed); break;
-      case Opcode::pass: return Outcome::passed;
+      case Opcode::pass:
       case Opcode::halt: return outcome_;
-      default: at = run_world(at);
+      default: at = run_rare(at);
     }
   }
 }
 
-std::size_t Machine::last_step() const {
-  const auto position = static_cast<std::uint32_t>(stopped_at_ - program_.code.data());
+Outcome Machine::run(const Segment& segment, InputSource* inputs) {
+  call_reverted_ = expression_failed_ = false;
+  outcome_ = Outcome::passed;
+  move_ended_at_ = nullptr;
+  heap_.renew_budget();
+  const Instruction* const first = program_.code.data() + segment.start;
+  const Outcome outcome =
+      observer_ == nullptr ? interpret<false>(first, inputs) : interpret<true>(first, inputs);
+  work_ += segment.length + heap_.steps_spent();
+  return outcome;
+}
+
+std::size_t Machine::step_at(const Instruction* at) const {
+  const auto position = static_cast<std::uint32_t>(at - program_.code.data());
   return static_cast<std::size_t>(
       std::ranges::upper_bound(program_.steps, position, {}, &StepCode::start) -
       program_.steps.begin() - 1);
+}
+
+std::optional<std::size_t> Machine::end_of_move() const {
+  return move_ended_at_ == nullptr ? std::nullopt : std::optional{step_at(move_ended_at_)};
 }
 
 }  // namespace cambrian::engine

@@ -57,4 +57,15 @@ void Table::swap_with_last(std::size_t position) {
   std::swap(entries_[position], entries_.back());
 }
 
+void Table::resize(Edit& edit) {
+  const bool inserts = edit.kind == Edit::Kind::insert;
+  if (inserts) push(edit.entry.key, edit.entry.value);
+  if (edit.position + 1 < size()) swap_with_last(edit.position);
+  if (!inserts) {
+    edit.entry = entries_.back();
+    pop();
+  }
+  edit.kind = inserts ? Edit::Kind::remove : Edit::Kind::insert;
+}
+
 }  // namespace cambrian::engine

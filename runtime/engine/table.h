@@ -7,7 +7,7 @@
 
 namespace cambrian::engine {
 
-/// The entries of one map, in order. It keeps its memory when it is cleared, for the next case.
+/// The entries of one map or `Vec`, in order. It keeps its memory when it is cleared.
 class Table {
  public:
   struct Entry {
@@ -15,9 +15,28 @@ class Table {
     Word value;
   };
 
+  struct Edit {
+    /// In a removal the last entry takes the position, and an insertion is the reverse.
+    enum class Kind : std::uint8_t { set, insert, remove };
+
+    Kind kind = Kind::set;
+    std::uint32_t position = 0;
+    Entry entry;
+  };
+
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
-  Word& value_at(std::size_t position) { return entries_[position].value; }
+
+  [[nodiscard]] bool has_keys() const { return has_keys_; }
+
+  /// Makes the edit, and turns it into the one that undoes it.
+  void apply(Edit& edit) {
+    if (edit.kind == Edit::Kind::set) {
+      std::swap(entries_[edit.position].value, edit.entry.value);
+    } else {
+      resize(edit);
+    }
+  }
 
   /// The position of a key, or `size()` if it is absent.
   [[nodiscard]] std::size_t find(const Word& key) const {
@@ -30,15 +49,14 @@ class Table {
   /// The key must be absent.
   void push(const Word& key, const Word& value) {
     entries_.push_back({.key = key, .value = value});
-    if (entries_.size() > kLargestUnindexed || !index_.empty()) index_last();
+    if (has_keys_ && (entries_.size() > kLargestUnindexed || !index_.empty())) index_last();
   }
-
   void pop();
-  void swap_with_last(std::size_t position);
 
-  void clear() {
+  void clear(bool has_keys) {
     entries_.clear();
     index_.clear();
+    has_keys_ = has_keys;
   }
 
  private:
@@ -49,10 +67,13 @@ class Table {
   [[nodiscard]] std::size_t bucket_of(const Word& key) const;
   [[nodiscard]] std::size_t find_indexed(const Word& key) const;
   void index_last();
+  void swap_with_last(std::size_t position);
+  void resize(Edit& edit);
 
   std::vector<Entry> entries_;
   /// Open addressing with linear probing. A bucket holds a position plus one, or zero.
   std::vector<std::uint32_t> index_;
+  bool has_keys_ = true;
 };
 
 }  // namespace cambrian::engine

@@ -1,100 +1,91 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
-#include "engine/table.h"
-#include "ir/value.h"
+#include "engine/collections.h"
+#include "ir/types.h"
 
 namespace cambrian::engine {
 
-/// The handle of a map. Zero is the empty map, which never changes.
-using Handle = std::uint64_t;
+struct Instance {
+  Word address;
+  ir::EntityId entity{};
+  std::uint32_t base = 0;  ///< Its first slot.
+  bool has_code = false;
+};
 
-/// Everything that a case can change: the subject's members, maps and balances. Changes can be
-/// journaled and undone. After the first few cases it allocates nothing.
+/// Everything that a case can change: the instances, their members and the balances. A slot holds
+/// a word or a handle, so to undo a call is to restore the slots that it wrote.
 class World {
  public:
-  World(std::size_t slot_count, bool uses_balances)
-      : slots_(slot_count), uses_balances_(uses_balances) {}
+  struct State {
+    std::vector<Word> slots;
+    std::vector<Instance> instances;
+  };
 
-  /// Forgets every map, and restores the starting balances.
+  explicit World(Collections& collections);
+
   void reset() {
-    tables_used_ = 1;
-    entries_made_ = 0;
+    state_.slots.resize(kBalances + 1);
+    state_.slots[kBalances] = starting_balances_;
+    state_.instances.clear();
+    positions_.clear(true);
     is_journaling_ = false;
-    if (uses_balances_) reset_balances();
+  }
+  [[nodiscard]] const State& state() const { return state_; }
+  /// The state must be an earlier one of the same trace.
+  void restore(const State& state) {
+    state_.slots = state.slots;
+    keep_instances(state.instances.size());
   }
 
-  [[nodiscard]] const Word& load(std::size_t slot) const { return slots_[slot]; }
+  [[nodiscard]] const Word& load(std::size_t slot) const { return state_.slots[slot]; }
   void store(std::size_t slot, const Word& value) {
-    if (is_journaling_)
-      journal_.push_back(
-          {.kind = Change::Kind::slot, .position = slot, .old = {.value = slots_[slot]}});
-    slots_[slot] = value;
+    if (is_journaling_) journal_.emplace_back(slot, state_.slots[slot]);
+    state_.slots[slot] = value;
   }
-  void clear_slots() { std::ranges::fill(slots_, Word{}); }
 
-  Handle new_map() {
-    if (tables_used_ == tables_.size()) tables_.emplace_back();
-    tables_[tables_used_].clear();
-    ++entries_made_;
-    return tables_used_++;
+  /// Null if there is none.
+  Instance* find(const Word& address) {
+    const std::size_t position = positions_.find(address);
+    return position < positions_.size() ? &state_.instances[position] : nullptr;
   }
-  /// A new map with the same entries, whose inner maps are new too down to `levels` below it.
-  Handle copy(Handle map, std::size_t levels);
-  [[nodiscard]] const Table& table(Handle map) const { return tables_[map]; }
-  [[nodiscard]] Word get(Handle map, const Word& key) const {
-    const Table& held = tables_[map];
-    const std::size_t position = held.find(key);
-    return position < held.size() ? held.entries()[position].value : Word{};
+  /// The address must be free. Returns the base of the slots, which hold defaults.
+  std::uint32_t create(const Word& address, ir::EntityId entity, std::size_t slot_count) {
+    const auto base = static_cast<std::uint32_t>(state_.slots.size());
+    state_.slots.resize(base + slot_count);
+    state_.instances.push_back({.address = address, .entity = entity, .base = base});
+    positions_.push(address, 0);
+    return base;
   }
-  void put(Handle map, const Word& key, const Word& value);
-  void erase(Handle map, const Word& key);
-  /// The map in a slot, or under a key, made ready to be changed in place.
-  Handle open(std::size_t slot);
-  Handle enter(Handle map, const Word& key);
-  /// Whether every key but these reads zero, `levels` maps further down.
-  [[nodiscard]] bool is_blank(Handle map, std::size_t levels, std::span<const Word> except) const;
-  /// Maps and entries made since the reset, as a measure of memory.
-  [[nodiscard]] std::size_t entries_made() const { return entries_made_; }
 
-  [[nodiscard]] Word balance(const Word& account) const { return get(kBalances, account); }
-  void set_balance(const Word& account, const Word& amount) { put(kBalances, account, amount); }
+  [[nodiscard]] Word balance(const Word& account) const;
+  void set_balance(const Word& account, const Word& amount);
   /// False if the payer is short or the receiver's balance would overflow.
   bool pay(const Word& payer, const Word& receiver, const Word& amount);
 
   void start_journal() {
     journal_.clear();
+    instances_before_ = positions_.size();
     is_journaling_ = true;
   }
   void stop_journal() { is_journaling_ = false; }
   /// Undoes what has changed since the journal was started, and stops it.
   void undo();
 
-  [[nodiscard]] ir::Value value_of(const ir::Module& ir, ir::TypeId type, const Word& word) const;
-
  private:
-  static constexpr Handle kBalances = 1;
+  /// The slot of the map of balances.
+  static constexpr std::size_t kBalances = 0;
 
-  struct Change {
-    enum class Kind : std::uint8_t { slot, overwritten, added, erased };
+  void keep_instances(std::size_t count);
 
-    Kind kind;
-    Handle map = 0;
-    std::size_t position = 0;
-    Table::Entry old;
-  };
-
-  void reset_balances();
-
-  std::vector<Word> slots_;
-  bool uses_balances_;
-  std::vector<Table> tables_{1};
-  std::size_t tables_used_ = 1;
-  std::size_t entries_made_ = 0;
+  Collections& collections_;
+  Handle starting_balances_ = 0;
+  State state_;
+  Table positions_;  ///< The addresses of the instances, in their order.
   bool is_journaling_ = false;
-  std::vector<Change> journal_;
+  std::vector<std::pair<std::size_t, Word>> journal_;
+  std::size_t instances_before_ = 0;
 };
 
 }  // namespace cambrian::engine

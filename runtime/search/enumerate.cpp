@@ -1,3 +1,4 @@
+#include "search/builder.h"
 #include "search/campaign.h"
 
 namespace cambrian::search {
@@ -8,15 +9,16 @@ constexpr std::uint64_t kLargestDomain = 1U << 20U;
 
 /// Counts through the choices like the wheels of an odometer. A range that depends on an earlier
 /// input is a wheel whose size changes.
-class Odometer {
+class Odometer final : public Chooser {
  public:
-  Word choose(const Domain& domain, const Position& /*position*/) {
-    if (used_ == wheels_.size()) {
-      const Word span = domain.high - domain.low;
-      const bool is_small = domain.kind != Domain::Kind::size && span < kLargestDomain;
-      wheels_.push_back({.size = is_small ? span.low() + 1 : kLargestDomain + 1});
-    }
-    return domain.low + wheels_[used_++].offset;
+  Word word(const Domain& domain, const engine::DrawSite& /*site*/) override {
+    return domain.low + turn(domain.high - domain.low);
+  }
+  std::size_t one_of(std::size_t count, bool is_recursive) override {
+    return turn(is_recursive ? kLargestDomain : count - 1);
+  }
+  std::size_t size(const Shape& /*sequence*/, const engine::DrawSite& /*site*/) override {
+    return turn(kLargestDomain);
   }
 
   /// The number of cases, if every range stays as it was in the latest. It saturates.
@@ -39,30 +41,40 @@ class Odometer {
     std::uint64_t size = 0;
   };
 
+  std::uint64_t turn(const Word& last) {
+    if (used_ == wheels_.size()) {
+      wheels_.push_back({.size = std::min<Word>(last, kLargestDomain).low() + 1});
+    }
+    return wheels_[used_++].offset;
+  }
+
   std::vector<Wheel> wheels_;
   std::size_t used_ = 0;
 };
 
 }  // namespace
 
-std::optional<Tally> enumerate(const ir::Module& ir, const ir::Test& test,
-                               const engine::Program& program, const Plan& plan, Control& control) {
+std::optional<Tally> enumerate(const Subject& subject, const Plan& plan, Control& control) {
+  if (subject.test.is_invariant()) return std::nullopt;
   const std::uint64_t limit = plan.seconds ? kLargestDomain : std::min(plan.runs, kLargestDomain);
-  engine::Machine machine(program);
-  Builder<Odometer> builder(ir, test, {});
-  Rejections rejections(test);
+  engine::Machine machine(subject.program);
+  Odometer odometer;
+  Builder builder(machine, &odometer);
+  Choice record;
+  Rejections rejections(subject);
   Tally tally;
-  for (bool has_next = true; has_next; has_next = builder.chooser().advance()) {
-    const engine::Outcome outcome = builder.run(machine);
-    if (builder.chooser().estimate() > limit || tally.passed + tally.rejected == limit)
-      return std::nullopt;
+  for (bool has_next = true; has_next; has_next = odometer.advance()) {
+    builder.aim(subject.shapes.root(), 0, nullptr, &record);
+    const engine::Outcome outcome = machine.start(builder);
+    tally.calls = machine.calls();
+    if (odometer.estimate() > limit || tally.passed + tally.rejected == limit) return std::nullopt;
     if (outcome == engine::Outcome::passed) {
       ++tally.passed;
     } else if (outcome == engine::Outcome::rejected) {
       ++tally.rejected;
-      rejections.add(machine);
+      rejections.add(machine.last_step());
     } else {
-      tally.failure = builder.choices();
+      tally.failure = std::move(record);
       return tally;
     }
     tally.is_interrupted = control.interrupted.load(std::memory_order_relaxed);

@@ -2,59 +2,82 @@
 
 #include <array>
 
-#include "search/choices.h"
+#include "search/builder.h"
+#include "search/dice.h"
+#include "search/subject.h"
 
 namespace cambrian::search {
 
-/// Values that are worth trying because the code under test holds them.
-struct Dictionary {
-  Dictionary(const ir::Module& ir, const ir::Case& test);
-
-  std::vector<Word> numbers;
-  std::vector<Word> addresses;
-};
-
-/// Chooses at random, favouring the values at which programs tend to break. The choices of a case
-/// depend only on the seed and on the case's index.
-class RandomChooser {
+/// Chooses at random, favouring the values at which programs tend to break. The choices of a blind
+/// case depend only on the seed and on the case's index.
+class RandomChooser final : public Chooser {
  public:
-  RandomChooser(const Dictionary& dictionary, std::uint64_t seed, std::uint32_t max_size)
-      : dictionary_(dictionary), seed_(seed), max_size_(max_size) {}
+  /// All that the choices of the next attempt follow from.
+  struct State {
+    Dice dice;
+    std::uint64_t age = 0;  ///< Grows with the index and with each attempt, and sizes grow with it.
+  };
 
-  /// Starts on the attempts at one case.
-  void start_case(std::uint64_t index);
-  void start_attempt() {
-    ++age_;
-    recent_count_ = {};
-    current_input_ = kNoInput;
+  RandomChooser(const Subject& subject, engine::Machine& machine, std::uint32_t max_size)
+      : subject_(subject), machine_(machine), max_size_(max_size) {}
+
+  [[nodiscard]] const State& state() const { return state_; }
+  void set_state(const State& state) { state_ = state; }
+  /// Words to try beside the constants of the code. They must stay valid.
+  void suggest(std::span<const Word> more_numbers, std::span<const Word> more_addresses) {
+    suggested_ = {more_numbers, more_addresses};
   }
 
-  Word choose(const Domain& domain, const Position& position);
+  void start_attempt() {
+    ++state_.age;
+    recent_count_ = {};
+    sizing_ = nullptr;
+    nestings_ = 0;
+    ceiling_ = Word::kBits;
+  }
+  /// Gives the trace a character: some leave out actions, or keep to small numbers.
+  void start_trace();
+  /// Starts a move. After a rejection, any action may come.
+  std::size_t action(bool follows_rejection);
+
+  Word word(const Domain& domain, const engine::DrawSite& site) override;
+  std::size_t one_of(std::size_t count, bool is_recursive) override;
+  std::size_t size(const Shape& sequence, const engine::DrawSite& site) override;
+  std::optional<Word> key(const Shape& shape, const engine::DrawSite& site,
+                          std::size_t entry) override;
+  std::optional<Word> text(const Shape& shape) override;
+  void remember(const Shape& shape, const Word& value) override;
 
  private:
   static constexpr std::size_t kRemembered = 8;
-  static constexpr std::size_t kNoInput = ~std::size_t{0};
+  enum Sort : std::uint8_t { numbers, addresses, texts };
 
-  std::uint64_t next();
-  std::uint64_t below(std::uint64_t limit);
-  Word bits(unsigned count, unsigned widest);
-  Word word(const Domain& domain);
+  static Sort sort_of(const Domain& domain) { return domain.is_address() ? addresses : numbers; }
+  void note(Sort sort, const Word& value) {
+    recent_[sort][recent_count_[sort]++ % kRemembered] = value;
+  }
+  Word favoured(const Domain& domain);
   [[nodiscard]] Word special(const Domain& domain, std::uint64_t dice) const;
-  Word small(const Domain& domain, std::uint64_t dice);
+  Word small(const Domain& domain, std::uint64_t dice, unsigned most_bits);
   Word uniform(const Domain& domain);
-  Word size(const Position& position);
-  Word key(const Domain& domain, const Position& position, std::size_t entry);
+  std::optional<Word> unusual(const Domain& domain, const engine::DrawSite& site);
+  Word element_of_text(const Domain& domain);
+  std::optional<Word> instance(const Domain& domain);
+  void choose_ceiling();
 
-  const Dictionary& dictionary_;
-  std::uint64_t seed_;
+  const Subject& subject_;
+  engine::Machine& machine_;
   std::uint32_t max_size_;
-  std::uint64_t state_ = 0;
-  std::uint64_t age_ = 0;  ///< Grows with the index and with each attempt, and sizes grow with it.
-  /// The latest numbers and addresses of this attempt, to choose again.
-  std::array<std::array<Word, kRemembered>, 2> recent_;
-  std::array<std::size_t, 2> recent_count_{};
-  std::size_t current_input_ = kNoInput;
-  std::uint64_t entries_left_ = 0;
+  State state_;
+  std::array<std::span<const Word>, 2> suggested_;
+  /// The latest values of this attempt, to choose again.
+  std::array<std::array<Word, kRemembered>, 3> recent_;
+  std::array<std::size_t, 3> recent_count_{};
+  unsigned ceiling_ = Word::kBits;            ///< On the bits of most numbers.
+  const engine::DrawSite* sizing_ = nullptr;  ///< The input that `elements_left_` is for.
+  std::uint64_t elements_left_ = 0;
+  std::uint64_t nestings_ = 0;  ///< The variants chosen so far of types that contain themselves.
+  std::vector<std::size_t> actions_;  ///< Those of this trace. Some are there several times.
 };
 
 }  // namespace cambrian::search

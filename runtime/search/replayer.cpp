@@ -1,78 +1,121 @@
 #include "search/replayer.h"
 
-#include <fmt/format.h>
-
-#include "ir/world.h"
-#include "support/text.h"
+#include "search/runner.h"
 
 namespace cambrian::search {
+namespace {
 
-Word Replayer::Chooser::choose(const Domain& domain, const Position& position) {
-  const std::vector<Word>& given = (*choices)[position.site.input];
-  const std::size_t next = used[position.site.input]++;
-  const Word wanted = next < given.size() ? given[next] : Word{};
-  const Word chosen = domain.nearest(wanted);
-  is_exact = is_exact && chosen == wanted;
-  return chosen;
+/// Supplies the inputs of a scripted move.
+class Script final : public engine::InputSource {
+ public:
+  Script(const engine::Machine& machine, const engine::Registers& inputs)
+      : machine_(machine), inputs_(inputs) {}
+
+  Word draw(const engine::DrawSite& site) override { return machine_[inputs_[site.input]]; }
+
+ private:
+  const engine::Machine& machine_;
+  const engine::Registers& inputs_;
+};
+
+std::size_t first_step(const ir::Case& test, std::size_t action) {
+  std::size_t first = test.steps.size();
+  for (std::size_t i = 0; i < action; ++i) first += test.actions[i].steps.size();
+  return first;
 }
 
-Replay Replayer::run(const Choices& choices) {
-  builder_.chooser() = {.choices = &choices, .used = std::vector<std::size_t>(choices.size())};
-  Replay replay{.outcome = builder_.run(machine_)};
-  replay.inputs = decode(ir_, test_, builder_.choices());
-  replay.is_exact = builder_.chooser().is_exact;
-  if (replay.outcome == engine::Outcome::passed) return replay;
-  replay.failure = {.step = machine_.last_step(),
-                    .in_expression = machine_.expression_failure() != nullptr};
-  const ir::Step& step = test_.steps[replay.failure.step];
+}  // namespace
+
+void close(Choice& choice) {
+  const Shape& shape = *choice.shape;
+  for (std::size_t i = 0; i < choice.parts.size(); ++i) {
+    Choice& part = choice.parts[i];
+    if (part.shape != nullptr) {
+      close(part);
+    } else {
+      part = simplest(shape.is_sequence() ? *shape.element : *shape.variants[choice.word.low()][i]);
+    }
+  }
+}
+
+Replayer::Replayer(const Subject& subject)
+    : subject_(subject), machine_(subject.program), builder_(machine_, nullptr) {
+  builder_.listen(this);
+  machine_.keep_predictions(true);
+}
+
+void Replayer::on_draw(const engine::DrawSite& site, Choice& record, const Word& /*built*/) {
+  replay_.is_in_range = replay_.is_in_range && compare(record, given_->parts[site.input]) == 0;
+  if (record.shape->kind != Shape::Kind::word) return;
+  const Domain& whole = record.shape->domain;
+  if (site.has_range) {
+    replay_.bounds.push_back(
+        {move_, site.input, whole.within(machine_[site.low], machine_[site.high])});
+  } else if (site.among) {
+    const auto [least, most] = std::ranges::minmax(
+        machine_.heap().collections[machine_[*site.among].low()].entries(),
+        [&](const Word& a, const Word& b) { return whole.number.less(a, b); },
+        &engine::Table::Entry::value);
+    replay_.bounds.push_back({move_, site.input, whole.within(least.value, most.value)});
+  }
+}
+
+Replay Replayer::run(const Choice& choices, Finding* finding) {
+  replay_ = {};
+  move_.reset();
+  given_ = &choices;
+  builder_.aim(subject_.shapes.root(), 0, given_, &replay_.choices);
+  replay_.outcome = machine_.start(builder_);
+  if (finding != nullptr) {
+    const std::size_t count = subject_.test.steps.size();
+    const bool passed = replay_.outcome == Outcome::passed;
+    note_deeds(*finding, 0, passed ? count : std::min(count, machine_.last_step() + 1));
+  }
+  if (subject_.test.is_invariant()) run_moves(choices, finding);
+  if (replay_.outcome != Outcome::passed) replay_.failure = failure_kind();
+  close(replay_.choices);
+  return std::move(replay_);
+}
+
+void Replayer::run_moves(const Choice& choices, Finding* finding) {
+  const ir::Test& test = subject_.test;
+  std::vector<Choice>& made = replay_.choices.moves();
+  const std::size_t count = test.is_fuzz ? choices.moves().size() : test.script.size();
+  for (std::size_t i = 0; i < count && replay_.outcome == Outcome::passed; ++i) {
+    const std::size_t action = test.is_fuzz ? choices.moves()[i].word.low() : test.script[i].action;
+    const std::size_t bounds = replay_.bounds.size();
+    Outcome outcome{};
+    if (test.is_fuzz) {
+      move_ = made.size();
+      given_ = &choices.moves()[i];
+      builder_.aim(*subject_.shapes.move(), action, given_, &made.emplace_back());
+      outcome = machine_.move(action, builder_);
+    } else {
+      Script script(machine_, subject_.program.script[i]);
+      outcome = machine_.move(action, script);
+    }
+    if (finding != nullptr) count_move(finding->verdict.moves[action], machine_, outcome);
+    if (engine::is_fault(outcome)) replay_.outcome = outcome;
+    if (outcome == Outcome::rejected) {
+      replay_.has_rejected_move = true;
+      replay_.bounds.resize(bounds);
+      if (test.is_fuzz) made.pop_back();
+    } else if (finding != nullptr) {
+      const std::optional<std::size_t> last = machine_.end_of_move();
+      note_deeds(*finding, first_step(test, action), (last ? *last : machine_.last_step()) + 1);
+    }
+  }
+}
+
+FailureKind Replayer::failure_kind() const {
+  const engine::Signalled* revert = machine_.expression_failure();
+  FailureKind kind{.step = machine_.last_step(), .in_expression = revert != nullptr};
+  const ir::Step& step = *subject_.steps[kind.step];
   const bool is_about_call =
       step.as<ir::Call>() != nullptr || step.as<ir::ExpectRevert>() != nullptr;
-  const ir::Revert* revert = machine_.expression_failure();
   if (revert == nullptr && is_about_call) revert = machine_.call_revert();
-  if (revert != nullptr) replay.failure.revert = {revert->kind, revert->code, revert->error};
-  return replay;
-}
-
-std::string Replayer::reason() {
-  const std::size_t position = machine_.last_step();
-  const ir::Step& step = test_.steps[position];
-  ir::Observation seen;
-  if (const ir::Revert* const failure = machine_.expression_failure()) {
-    seen.expression_failure = *failure;
-    return ir::explain(ir_, step, seen);
-  }
-  if (const ir::Revert* const revert = machine_.call_revert()) seen.call_revert = *revert;
-  const ir::Exprs observed = ir::observed_operands(ir_, step);
-  for (std::size_t i = 0; i < observed.size(); ++i) {
-    const Word& held = machine_[program_.steps[position].operands[i]];
-    seen.operands.push_back(machine_.world().value_of(ir_, ir_.type_of(observed[i]), held));
-  }
-  return ir::explain(ir_, step, seen);
-}
-
-std::vector<std::string> Replayer::calls() {
-  const ir::Entity& entity = ir_[test_.subject];
-  const std::size_t end = machine_.last_step() + (machine_.expression_failure() == nullptr ? 1 : 0);
-  std::vector<std::string> made;
-  for (std::size_t position = 0; position < end; ++position) {
-    const auto* const call = test_.steps[position].as<ir::Call>();
-    if (call == nullptr || (!call->route && call->arguments.empty() && ir_[call->value].is_zero()))
-      continue;
-    const engine::Registers& operands = program_.steps[position].operands;
-    const auto shown = [&](ir::TypeId type, std::size_t operand) {
-      return ir::format_value(ir_, type, {.word = machine_[operands[operand]]});
-    };
-    std::vector<std::string> arguments;
-    arguments.reserve(call->arguments.size());
-    for (std::size_t i = 0; i < call->arguments.size(); ++i)
-      arguments.push_back(shown(ir_.type_of(call->arguments[i]), i + 2));
-    std::string text = fmt::format(
-        "{}({})", call->route ? ir_[*call->route].name : "deploy " + entity.name, join(arguments));
-    if (machine_[operands[0]] != ir::kTester) text += " from " + shown(ir::kAddress, 0);
-    if (!machine_[operands[1]].is_zero()) text += " with value " + shown(ir::kU256, 1);
-    made.push_back(std::move(text));
-  }
-  return made;
+  if (revert != nullptr) kind.revert = {revert->kind, revert->code, revert->signal};
+  return kind;
 }
 
 }  // namespace cambrian::search

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "search/choices.h"
+#include "search/builder.h"
+#include "search/finding.h"
+#include "search/subject.h"
 
 namespace cambrian::search {
 
@@ -9,54 +11,64 @@ struct FailureKind {
   std::size_t step = 0;
   bool in_expression = false;
   /// The revert data that ended the case, less its arguments.
-  std::optional<std::tuple<ir::Revert::Kind, std::uint32_t, ir::SignalId>> revert;
+  std::optional<std::tuple<ir::Failure::Kind, std::uint32_t, ir::SignalId>> revert;
 
   bool operator==(const FailureKind&) const = default;
 };
 
-/// What a case did with given inputs.
+/// The ends that a range or a list gave one input of a case, or of one of its moves.
+struct Bounds {
+  std::optional<std::size_t> move;
+  std::size_t input = 0;
+  Domain domain;
+};
+
+/// What a case did with given choices.
 struct Replay {
   engine::Outcome outcome{};
-  ir::Inputs inputs;     ///< As they were used: an input outside its range is moved into it.
-  bool is_exact = true;  ///< No input had to be moved.
-  FailureKind failure;   ///< Unless it passed.
+  /// As they were used: a word outside its range is moved into it, a rejected move is left out, and
+  /// a trace ends where it fails. An input that was never drawn is the simplest.
+  Choice choices;
+  std::vector<Bounds> bounds;
+  bool is_in_range = true;
+  bool has_rejected_move = false;
+  FailureKind failure;  ///< Unless it passed.
 };
 
-/// Runs single cases of one test from their inputs, and explains them.
-class Replayer {
+/// Runs single cases of one test from their choices, and explains them.
+class Replayer final : Builder::Listener {
  public:
-  Replayer(const ir::Module& ir, const ir::Test& test, const engine::Program& program)
-      : ir_(ir), test_(test), program_(program), machine_(program), builder_(ir, test, {}) {}
+  explicit Replayer(const Subject& subject);
 
-  Replay run(const Choices& choices);
-  Replay run(const ir::Inputs& inputs) { return run(encode(ir_, test_, inputs)); }
+  /// None of the choices may be open. A concrete invariant runs its script.
+  Replay run(const Choice& choices) { return run(choices, nullptr); }
+  /// Runs it, and tells all there is to tell.
+  Finding explain(const Choice& choices);
+  /// The choices of the latest case, with the addresses of instances spelt as such.
+  ir::Example example(const Choice& choices);
 
-  // These concern the latest case.
-  [[nodiscard]] const std::vector<std::vector<Domain>>& domains() const {
-    return builder_.domains();
-  }
-  /// Why it failed.
-  std::string reason();
-  /// Its calls, up to the step at which it stopped, as the language writes them.
-  std::vector<std::string> calls();
-
-  [[nodiscard]] const ir::Module& ir() const { return ir_; }
-  [[nodiscard]] const ir::Test& test() const { return test_; }
+  [[nodiscard]] const Subject& subject() const { return subject_; }
 
  private:
-  struct Chooser {
-    Word choose(const Domain& domain, const Position& position);
+  Replay run(const Choice& choices, Finding* finding);
+  void run_moves(const Choice& choices, Finding* finding);
+  void on_draw(const engine::DrawSite& site, Choice& record, const Word& built) override;
+  [[nodiscard]] FailureKind failure_kind() const;
+  void note_deeds(Finding& finding, std::size_t first, std::size_t end);
+  std::string reason(Finding& finding);
+  std::optional<ir::Revert> revert_of(const engine::Signalled* data);
+  std::vector<ir::Value> values_of(ir::SignalId signal, const std::vector<Word>& words);
+  void spell(ir::TypeId id, ir::Value& value);
 
-    const Choices* choices = nullptr;
-    std::vector<std::size_t> used;
-    bool is_exact = true;
-  };
-
-  const ir::Module& ir_;
-  const ir::Test& test_;
-  const engine::Program& program_;
+  const Subject& subject_;
   engine::Machine machine_;
-  Builder<Chooser> builder_;
+  Builder builder_;
+  Replay replay_;
+  const Choice* given_ = nullptr;  ///< For the running case or move.
+  std::optional<std::size_t> move_;
 };
+
+/// Makes every open choice the simplest.
+void close(Choice& choice);
 
 }  // namespace cambrian::search

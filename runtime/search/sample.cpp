@@ -1,35 +1,59 @@
 #include <chrono>
+#include <condition_variable>
 #include <future>
 #include <limits>
 #include <map>
 #include <mutex>
 
 #include "search/campaign.h"
-#include "search/random_chooser.h"
+#include "search/guide.h"
 #include "support/hash.h"
 
 namespace cambrian::search {
 namespace {
 
-constexpr std::uint64_t kBatchSize = 2048;
 constexpr std::uint64_t kNoBatch = std::numeric_limits<std::uint64_t>::max();
 
-/// Case `i` is the `i`-th that is not rejected. Threads take batches of cases in any order, and the
-/// tallies are added in the order of the batches, up to the first that ends the search.
+/// So many cases are blind before any is guided.
+constexpr std::uint64_t kBlindStart = 4;
+/// After so many rejections in a row, guidance makes some of the attempts.
+constexpr std::uint64_t kRescueAfter = 64;
+
+/// How many batches have been merged into the corpus that a batch starts from. The rest may be
+/// running at the same time.
+std::uint64_t horizon_of(std::uint64_t batch) {
+  constexpr std::uint64_t kMostAtOnce = 64;
+  return batch - std::min(batch / 2, kMostAtOnce - 1);
+}
+
+void add_counts(Tally& total, const Tally& more) {
+  total.passed += more.passed;
+  total.rejected += more.rejected;
+  total.calls += more.calls;
+  total.moves.resize(more.moves.size());
+  for (std::size_t i = 0; i < more.moves.size(); ++i) {
+    total.moves[i].completed += more.moves[i].completed;
+    total.moves[i].reverted += more.moves[i].reverted;
+    total.moves[i].skipped += more.moves[i].skipped;
+    total.moves[i].rejected += more.moves[i].rejected;
+  }
+}
+
+/// Case `i` is the `i`-th that is not rejected. Threads take batches of cases in any order. For a
+/// count of runs, the results are merged in the order of the batches, up to the first that ends the
+/// search, and each batch starts from a corpus that its index decides.
 class Sampler {
  public:
-  Sampler(const ir::Module& ir, const ir::Test& test, const engine::Program& program,
-          const Plan& plan, Control& control)
-      : ir_(ir),
-        test_(test),
-        program_(program),
+  Sampler(const Subject& subject, const Plan& plan, Control& control)
+      : subject_(subject),
         plan_(plan),
         control_(control),
-        dictionary_(ir, test),
-        seed_(
-            keccak256(std::to_string(plan.seed) + '\n' + ir[test.subject].name + '\n' + test.title)
-                .low()),
-        runs_(plan.seconds ? kNoBatch : plan.runs) {}
+        seed_(keccak256(std::to_string(plan.seed) + '\n' + subject.ir[subject.test.subject].name +
+                        '\n' + subject.test.title)
+                  .low()),
+        runs_(plan.seconds ? kNoBatch : plan.runs) {
+    corpora_[0] = std::make_shared<const Corpus>(subject.program.edge_count());
+  }
 
   Tally run() {
     if (!plan_.is_long()) {
@@ -44,25 +68,26 @@ class Sampler {
       }
       for (std::future<void>& worker : workers) worker.get();
     }
+    total_.is_interrupted = control_.interrupted && total_.passed < runs_ && !total_.ends_search();
     // Under a time limit, a case that cannot be drawn matters only if none can.
     if (plan_.seconds && total_.passed == 0 && !total_.failure && !total_.is_interrupted)
-      total_.gave_up_at = worst_step();
+      total_.gave_up_at = worst_step(0);
     return std::move(total_);
   }
 
  private:
   struct Worker {
     explicit Worker(const Sampler& s)
-        : machine(s.program_),
-          builder(s.ir_, s.test_, RandomChooser(s.dictionary_, s.seed_, s.plan_.max_size)) {}
+        : runner(s.subject_, s.plan_), guide(s.subject_, s.plan_, runner) {}
 
-    engine::Outcome attempt() {
-      builder.chooser().start_attempt();
-      return builder.run(machine);
-    }
-
-    engine::Machine machine;
-    Builder<RandomChooser> builder;
+    Runner runner;
+    Guide guide;
+    bool needs_rescue = false;  ///< Whether the latest blind case did.
+  };
+  struct Result {
+    Tally tally;
+    Corpus learned;
+    std::shared_ptr<const Corpus> base;
   };
 
   [[nodiscard]] bool must_stop(std::uint64_t batch) const {
@@ -72,96 +97,133 @@ class Sampler {
   }
 
   void work() {
-    Worker worker(*this);
-    for (std::uint64_t batch = next_batch_++; batch * kBatchSize < runs_; batch = next_batch_++) {
-      Tally tally = run_batch(worker, batch);
-      control_.cases += tally.passed;
-      add(batch, std::move(tally));
-      if (must_stop(batch + 1)) break;
+    try {
+      Worker worker(*this);
+      for (std::uint64_t batch = next_batch_++; batch * plan_.batch_size() < runs_;
+           batch = next_batch_++) {
+        const std::shared_ptr<const Corpus> base = corpus_for(batch);
+        if (base == nullptr) break;
+        worker.guide.start_batch(*base, Dice(~seed_, batch));
+        Tally tally = run_batch(worker, batch);
+        control_.cases += tally.passed;
+        add(batch, {std::move(tally), worker.guide.corpus(), base});
+        if (must_stop(batch + 1)) break;
+      }
+    } catch (...) {
+      // The others must not wait for this thread's batch.
+      const std::scoped_lock lock(mutex_);
+      is_time_up_ = true;
+      merged_.notify_all();
+      throw;
     }
+  }
+
+  /// Null if the batch is no longer wanted.
+  std::shared_ptr<const Corpus> corpus_for(std::uint64_t batch) {
+    std::unique_lock lock(mutex_);
+    if (plan_.seconds) return corpora_.rbegin()->second;
+    merged_.wait(lock, [&] { return batches_merged_ >= horizon_of(batch) || must_stop(batch); });
+    return batches_merged_ >= horizon_of(batch) ? corpora_.at(horizon_of(batch)) : nullptr;
   }
 
   Tally run_batch(Worker& worker, std::uint64_t batch) const {
     Tally tally;
-    const std::uint64_t end = std::min(runs_, (batch + 1) * kBatchSize);
-    for (std::uint64_t index = batch * kBatchSize; index < end; ++index) {
-      worker.builder.chooser().start_case(index);
-      engine::Outcome outcome = engine::Outcome::rejected;
-      for (std::uint64_t tries = 0;
-           outcome == engine::Outcome::rejected && tries <= plan_.max_local_rejects; ++tries) {
-        // However short the time, the first case runs.
-        if (must_stop(batch) && (index > 0 || control_.interrupted)) return tally;
-        outcome = worker.attempt();
-        tally.rejected += outcome == engine::Outcome::rejected ? 1 : 0;
+    worker.needs_rescue = false;
+    worker.runner.clear_counts();
+    bool was_guided = false;
+    const std::uint64_t first = batch * plan_.batch_size();
+    const std::uint64_t end = std::min(runs_, first + plan_.batch_size());
+    for (std::uint64_t index = first; index < end && !tally.ends_search(); ++index) {
+      // However short the time, the first case runs.
+      if (must_stop(batch) && (index > 0 || control_.interrupted)) break;
+      worker.runner.chooser.set_state({Dice(seed_, index), index});
+      Outcome outcome = Outcome::rejected;
+      // At least every other case is blind.
+      was_guided = !was_guided && worker.guide.is_due() && index >= kBlindStart;
+      if (was_guided) {
+        outcome = worker.guide.explore();
+        tally.rejected += outcome == Outcome::rejected ? 1 : 0;
       }
-      if (outcome == engine::Outcome::passed) {
-        ++tally.passed;
-      } else if (outcome != engine::Outcome::rejected) {
-        tally.failure = worker.builder.choices();
-        break;
-      } else if (!plan_.seconds) {
-        tally.gave_up_at = worst_step(index);
-        break;
-      }
+      if (outcome == Outcome::rejected) outcome = draw(worker, batch, index, tally);
+      tally.passed += outcome == Outcome::passed ? 1 : 0;
+      if (engine::is_fault(outcome)) tally.failure = worker.runner.record;
     }
+    tally.calls = worker.runner.calls();
+    tally.moves = worker.runner.counts;
     return tally;
   }
 
-  /// Repeats the attempts at one case, this time noting what rejects them.
-  [[nodiscard]] std::size_t worst_step(std::uint64_t index = 0) const {
+  /// Makes attempts at one case until one is not rejected.
+  Outcome draw(Worker& worker, std::uint64_t batch, std::uint64_t index, Tally& tally) const {
+    const std::uint64_t blind_tries = std::exchange(worker.needs_rescue, false) ? 4 : kRescueAfter;
+    for (std::uint64_t tries = 0; tries <= plan_.max_local_rejects; ++tries) {
+      worker.needs_rescue = plan_.is_guided && tries >= blind_tries && tries % 2 == 0;
+      const Outcome outcome = worker.needs_rescue ? worker.guide.rescue() : worker.guide.draw();
+      if (outcome != Outcome::rejected) return outcome;
+      ++tally.rejected;
+      if (must_stop(batch) && (index > 0 || control_.interrupted)) return outcome;
+    }
+    if (!plan_.seconds) tally.gave_up_at = worst_step(index);
+    return Outcome::rejected;
+  }
+
+  /// Repeats the blind attempts at one case, this time noting what rejects them.
+  [[nodiscard]] std::size_t worst_step(std::uint64_t index) const {
     constexpr std::uint64_t kEnoughToTell = 4096;
-    Worker worker(*this);
-    Rejections rejections(test_);
-    worker.builder.chooser().start_case(index);
+    Runner runner(subject_, plan_);
+    Rejections rejections(subject_);
+    runner.chooser.set_state({Dice(seed_, index), index});
     for (std::uint64_t tries = 0;
          tries <= std::min<std::uint64_t>(plan_.max_local_rejects, kEnoughToTell); ++tries) {
-      if (worker.attempt() == engine::Outcome::rejected) rejections.add(worker.machine);
+      if (runner.begin(nullptr, Runner::Recording::none) == Outcome::rejected) {
+        rejections.add(runner.machine.last_step());
+      }
     }
     return rejections.worst_step();
   }
 
-  void add(std::uint64_t batch, Tally tally) {
+  void add(std::uint64_t batch, Result result) {
     const std::scoped_lock lock(mutex_);
-    if (tally.failure || tally.gave_up_at) last_batch_ = std::min(last_batch_.load(), batch);
-    waiting_.emplace(batch, std::move(tally));
-    for (; batches_added_ <= last_batch_ && waiting_.contains(batches_added_); ++batches_added_) {
-      const Tally& next = waiting_.at(batches_added_);
-      total_.passed += next.passed;
-      total_.rejected += next.rejected;
-      total_.failure = next.failure;
-      total_.gave_up_at = next.gave_up_at;
-      waiting_.erase(batches_added_);
+    // Against the clock, there is no order to keep.
+    if (plan_.seconds) batch = batches_merged_;
+    if (plan_.seconds && result.tally.ends_search()) is_time_up_ = true;
+    if (!plan_.seconds && result.tally.ends_search())
+      last_batch_ = std::min(last_batch_.load(), batch);
+    waiting_.emplace(batch, std::move(result));
+    while (!total_.ends_search() && waiting_.contains(batches_merged_)) {
+      Result next = std::move(waiting_.extract(batches_merged_).mapped());
+      add_counts(total_, next.tally);
+      total_.failure = std::move(next.tally.failure);
+      total_.gave_up_at = next.tally.gave_up_at;
+      auto corpus = std::make_shared<Corpus>(*corpora_.rbegin()->second);
+      corpus->merge(next.learned, *next.base);
+      corpora_[++batches_merged_] = std::move(corpus);
+      corpora_.erase(corpora_.begin(), corpora_.lower_bound(horizon_of(batches_merged_)));
     }
-    total_.is_interrupted =
-        control_.interrupted && total_.passed < runs_ && !total_.failure && !total_.gave_up_at;
+    merged_.notify_all();
   }
 
-  const ir::Module& ir_;
-  const ir::Test& test_;
-  const engine::Program& program_;
+  const Subject& subject_;
   const Plan& plan_;
   Control& control_;
-  Dictionary dictionary_;
   std::uint64_t seed_;
   std::uint64_t runs_;
 
-  std::atomic<std::uint64_t> last_batch_ =
-      kNoBatch;  ///< The first that is known to end the search.
+  std::atomic<std::uint64_t> last_batch_ = kNoBatch;  ///< The first known to end the search.
   std::atomic<bool> is_time_up_ = false;
   std::atomic<std::uint64_t> next_batch_ = 0;
   std::mutex mutex_;
-  std::map<std::uint64_t, Tally> waiting_;
-  std::uint64_t batches_added_ = 0;
+  std::condition_variable merged_;
+  std::map<std::uint64_t, Result> waiting_;
+  std::uint64_t batches_merged_ = 0;
+  std::map<std::uint64_t, std::shared_ptr<const Corpus>> corpora_;  ///< By the batches merged.
   Tally total_;
 };
 
 }  // namespace
 
-bool Plan::is_long() const { return seconds || runs > kBatchSize; }
-
-Tally sample(const ir::Module& ir, const ir::Test& test, const engine::Program& program,
-             const Plan& plan, Control& control) {
-  return Sampler(ir, test, program, plan, control).run();
+Tally sample(const Subject& subject, const Plan& plan, Control& control) {
+  return Sampler(subject, plan, control).run();
 }
 
 }  // namespace cambrian::search

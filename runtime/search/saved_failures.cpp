@@ -12,6 +12,7 @@ constexpr std::string_view kIntroduction =
     "# Counterexamples that `cambrian test` replays before it draws new cases. Commit this file.\n"
     "# Delete an entry once you no longer want it.\n";
 constexpr std::string_view kHeading = "failure ";
+constexpr std::string_view kMove = "step ";
 
 /// Reads `failure Jar "a tip is kept"`.
 std::optional<SavedFailure> read_heading(std::string_view line, Span span) {
@@ -32,17 +33,24 @@ void demand_known_format(const fs::path& file, std::string_view text) {
                   file.string(), kFormatLine));
 }
 
-}  // namespace
+/// Actions that share a name are told apart as `board` and `board #2`.
+std::vector<std::string> action_labels(const ir::Test& test) {
+  Map<std::string, unsigned> uses;
+  return map_each(test.actions, [&](const ir::Action& action) {
+    const unsigned use = ++uses[action.name];
+    return use == 1 ? action.name : fmt::format("{} #{}", action.name, use);
+  });
+}
 
-std::optional<ir::Inputs> SavedFailure::inputs_for(const ir::Module& ir, const ir::Test& test,
-                                                   std::string& misfit) const {
+std::optional<ir::Inputs> read_inputs(const ir::Module& ir, const std::vector<ir::Input>& wanted,
+                                      const NamedValues& values, std::string& misfit) {
   ir::Inputs inputs;
   for (const auto& [name, text] : values) {
-    if (std::ranges::find(test.inputs, name, &ir::Input::name) != test.inputs.end()) continue;
+    if (std::ranges::find(wanted, name, &ir::Input::name) != wanted.end()) continue;
     misfit = fmt::format("the test has no input `{}`", name);
     return std::nullopt;
   }
-  for (const ir::Input& input : test.inputs) {
+  for (const ir::Input& input : wanted) {
     const auto given =
         std::ranges::find(values, input.name, &std::pair<std::string, std::string>::first);
     if (given == values.end()) {
@@ -58,6 +66,28 @@ std::optional<ir::Inputs> SavedFailure::inputs_for(const ir::Module& ir, const i
     inputs.push_back(std::move(*value));
   }
   return inputs;
+}
+
+}  // namespace
+
+std::optional<ir::Example> SavedFailure::example_for(const ir::Module& ir, const ir::Test& test,
+                                                     std::string& misfit) const {
+  std::optional<ir::Inputs> inputs = read_inputs(ir, test.inputs, values, misfit);
+  if (!inputs) return std::nullopt;
+  ir::Example example{.inputs = std::move(*inputs)};
+  const std::vector<std::string> labels = action_labels(test);
+  for (const SavedMove& move : moves) {
+    const auto action =
+        static_cast<std::size_t>(std::ranges::find(labels, move.action) - labels.begin());
+    if (action == labels.size()) {
+      misfit = fmt::format("the test has no action `{}`", move.action);
+      return std::nullopt;
+    }
+    inputs = read_inputs(ir, test.actions[action].inputs, move.values, misfit);
+    if (!inputs) return std::nullopt;
+    example.moves.push_back({.action = action, .inputs = std::move(*inputs)});
+  }
+  return example;
 }
 
 std::vector<SavedFailure> read_saved_failures(const fs::path& file, Sources& sources,
@@ -80,8 +110,11 @@ std::vector<SavedFailure> read_saved_failures(const fs::path& file, Sources& sou
       failures.push_back(std::move(*heading));
       is_in_entry = true;
     } else if (is_in_entry && equals != std::string_view::npos && equals > 0) {
-      failures.back().values.emplace_back(trim(line.substr(0, equals)),
-                                          trim(line.substr(equals + 1)));
+      SavedFailure& entry = failures.back();
+      (entry.moves.empty() ? entry.values : entry.moves.back().values)
+          .emplace_back(trim(line.substr(0, equals)), trim(line.substr(equals + 1)));
+    } else if (is_in_entry && line.starts_with(kMove)) {
+      failures.back().moves.push_back({.action = std::string{trim(line.substr(kMove.size()))}});
     } else {
       diagnostics.warning("W26", span,
                           "this line of the saved failures cannot be read, and is kept as it is");
@@ -95,10 +128,17 @@ std::string saved_heading(const ir::Module& ir, const ir::Test& test) {
   return fmt::format("{}{} \"{}\"", kHeading, ir[test.subject].name, printable(test.title));
 }
 
-std::string saved_entry(const ir::Module& ir, const ir::Test& test, const ir::Inputs& inputs) {
+std::string saved_entry(const ir::Module& ir, const ir::Test& test, const ir::Example& example) {
   std::string text = saved_heading(ir, test) + "\n";
-  for (const auto& [name, value] : ir::named_inputs(ir, test, inputs))
+  for (const auto& [name, value] : ir::named_inputs(ir, test.inputs, example.inputs))
     text += fmt::format("  {} = {}\n", name, value);
+  const std::vector<std::string> labels = action_labels(test);
+  for (const ir::Move& move : example.moves) {
+    text += fmt::format("  {}{}\n", kMove, labels[move.action]);
+    const std::vector<ir::Input>& inputs = test.actions[move.action].inputs;
+    for (const auto& [name, value] : ir::named_inputs(ir, inputs, move.inputs))
+      text += fmt::format("    {} = {}\n", name, value);
+  }
   return text;
 }
 

@@ -11,14 +11,22 @@
 /// survives edits to the source. Entries are only ever appended: removing one is up to the user.
 namespace cambrian::search {
 
+using NamedValues = std::vector<std::pair<std::string, std::string>>;
+
+struct SavedMove {
+  std::string action;
+  NamedValues values;
+};
+
 struct SavedFailure {
   Span span;  ///< Of its heading.
   std::string heading;
-  std::vector<std::pair<std::string, std::string>> values;
+  NamedValues values;
+  std::vector<SavedMove> moves;
 
-  /// Its values as inputs of the test. If they are not, it says why in `misfit`.
-  std::optional<ir::Inputs> inputs_for(const ir::Module& ir, const ir::Test& test,
-                                       std::string& misfit) const;
+  /// It as an example for the test. If it is none, it says why in `misfit`.
+  std::optional<ir::Example> example_for(const ir::Module& ir, const ir::Test& test,
+                                         std::string& misfit) const;
 };
 
 /// Empty if there is no such file. A line that cannot be read draws a warning. Throws a JobError if
@@ -29,7 +37,7 @@ std::vector<SavedFailure> read_saved_failures(const std::filesystem::path& file,
 /// The first line of a test's entries.
 std::string saved_heading(const ir::Module& ir, const ir::Test& test);
 /// The text of one entry.
-std::string saved_entry(const ir::Module& ir, const ir::Test& test, const ir::Inputs& inputs);
+std::string saved_entry(const ir::Module& ir, const ir::Test& test, const ir::Example& example);
 
 /// Appends the entries that the file lacks, at once, even while another run does the same.
 void save_failures(const std::filesystem::path& file, const std::vector<std::string>& entries);

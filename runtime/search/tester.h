@@ -1,46 +1,40 @@
 #pragma once
 
-#include "search/campaign.h"
-#include "search/replayer.h"
+#include <memory>
+
+#include "search/finding.h"
+#include "search/plan.h"
 
 namespace cambrian::search {
 
-/// A verdict, and what else the built-in engine can tell.
-struct Finding {
-  ir::Verdict verdict;
-  bool covers_domain = false;
-  bool is_interrupted = false;
-  std::uint64_t shrink_steps = 0;
-  std::vector<std::string> calls;  ///< Those of the counterexample.
-  std::optional<std::size_t> failed_step;
-};
+struct Subject;
+class Replayer;
 
 /// Runs one test on the built-in engine.
 class Tester {
  public:
-  Tester(const ir::Module& ir, const ir::Test& test, Control& control)
-      : ir_(ir),
-        test_(test),
-        control_(control),
-        program_(engine::compile(ir, test)),
-        replayer_(ir, test, program_) {}
+  Tester(const ir::Module& ir, const ir::Test& test, Control& control);
+  Tester(const Tester&) = delete;
+  Tester& operator=(const Tester&) = delete;
+  Tester(Tester&&) = delete;
+  Tester& operator=(Tester&&) = delete;
+  ~Tester();
 
-  /// Runs a concrete test, or searches a fuzz instance and shrinks what it finds.
+  /// Runs a concrete test, or searches a fuzz instance or an invariant and shrinks what it finds.
   Finding run(const Plan& plan, std::uint64_t shrink_budget);
 
-  /// Why these inputs are not a case of the test, if they are not.
-  std::optional<std::string> misfit(const ir::Inputs& inputs);
+  /// The example with the addresses of instances spelt as such. If it is not a case of the test,
+  /// the result is empty and `misfit` says why.
+  std::optional<ir::Example> fit(const ir::Example& example, std::string& misfit);
   /// Runs one case, and shrinks it if it fails.
-  Finding run_case(const ir::Inputs& inputs, std::uint64_t shrink_budget);
+  Finding run_case(const ir::Example& example, std::uint64_t shrink_budget);
 
  private:
   Finding search(const Plan& plan, std::uint64_t shrink_budget);
 
-  const ir::Module& ir_;
-  const ir::Test& test_;
   Control& control_;
-  engine::Program program_;
-  Replayer replayer_;
+  std::unique_ptr<const Subject> subject_;
+  std::unique_ptr<Replayer> replayer_;
 };
 
 }  // namespace cambrian::search
