@@ -4,7 +4,9 @@
 
 #include <reproc++/run.hpp>
 
+#include "support/containers.h"
 #include "support/files.h"
+#include "support/text.h"
 
 namespace cambrian::cli {
 
@@ -21,6 +23,16 @@ Finished run_process(const std::vector<std::string>& command, const std::filesys
   if (error) throw JobError(fmt::format("cannot run `{}`: {}", command[0], error.message()));
   finished.status = status;
   return finished;
+}
+
+std::string describe_failure(std::string_view tool, const Finished& finished) {
+  constexpr std::size_t kLongest = 2000;
+  const std::string output = fmt::format("{}\n{}", trim(finished.err), trim(finished.out));
+  const std::string shown =
+      join(map_each(split(first_characters(trim(output), kLongest), "\n"), printable), "\n");
+  return finished.status < 0
+             ? shown
+             : fmt::format("{} failed with exit status {}:\n{}", tool, finished.status, shown);
 }
 
 }  // namespace cambrian::cli

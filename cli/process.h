@@ -17,4 +17,7 @@ struct Finished {
 Finished run_process(const std::vector<std::string>& command, const std::filesystem::path& folder,
                      const std::map<std::string, std::string>& extra_environment = {});
 
+/// The start of what a tool printed, and its exit status unless that is negative.
+std::string describe_failure(std::string_view tool, const Finished& finished);
+
 }  // namespace cambrian::cli

@@ -1,4 +1,4 @@
 cambrian_folder(lean USES ir)
-foreach(name Chain Lemmas Map Tactic Trace Words)
+foreach(name Failure Words Map Lists Bytes Abi Hashes Chain Calls Case Trace Lemmas Tactic)
   cambrian_embed(lean runtime/lean/${name}.lean)
 endforeach()

@@ -1,18 +1,46 @@
 #pragma once
 
-#include "lean/terms.h"
+#include "lean/steps.h"
 
 namespace cambrian::lean {
 
-enum class Tracing : std::uint8_t { off, on };
+/// Writes a case as definitions whose names start with `name`.
+class CaseWriter {
+ public:
+  CaseWriter(Model& model, const ir::Case& test, std::string name, Tracing tracing);
 
-/// Writes the steps of a case as the lines of a `do` block. Its inputs must be declared in `terms`.
-/// Tracing adds lines that take notes, and changes none.
-void write_steps(Writer& out, const ir::Module& ir, const Names& names, Terms& terms,
-                 const ir::Case& test, Tracing tracing);
+  /// Defines `name`: a function from the inputs and, for an invariant, a list of moves to a `Case`.
+  void write_function(Writer& out);
+  /// Defines `name` for a concrete test, as a function of `()`.
+  void write_concrete(Writer& out, const std::vector<ir::ScriptedMove>& script);
 
-/// The definitions of the model that a case reaches.
-std::vector<std::string> definitions_reached(const ir::Module& ir, const Names& names,
-                                             const ir::Case& test);
+  /// The binders of `write_function`, and the application of its function to them.
+  std::pair<std::string, Term> quantified();
+  /// A move of an invariant, as a term of the type that `write_function` declares.
+  Term move(const ir::ScriptedMove& scripted);
+
+  /// The locals of an invariant's set-up that its moves and checks read.
+  [[nodiscard]] const std::vector<ir::LocalId>& constants() const { return constants_; }
+  /// The type of the world and the counters.
+  Term progress_type();
+
+ private:
+  std::string binders(Terms& terms);
+  /// Defines one action, or the checks.
+  void write_part(Writer& out, const std::string& name, const ir::Action* action);
+  void write_parts(Writer& out);
+  void write_moves(Writer& out);
+  void write_body(Writer& out, Terms& terms, const std::function<Term()>& moves);
+
+  Model& model_;
+  const ir::Case& test_;
+  std::string name_;
+  Tracing tracing_;
+  std::vector<ir::LocalId> constants_;
+  std::vector<std::string> actions_;
+  std::string moves_;  ///< The name of the parameter.
+};
+
+std::vector<ir::LocalId> locals_of(const std::vector<ir::Input>& inputs);
 
 }  // namespace cambrian::lean

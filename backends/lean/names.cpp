@@ -4,6 +4,8 @@
 
 #include <cctype>
 
+#include "support/text.h"
+
 namespace cambrian::lean {
 namespace {
 
@@ -39,18 +41,20 @@ constexpr std::string_view kKeywords = R"(
   with_weak_namespace without_expected_type
 )";
 
-/// What generated code uses from Lean and from the prelude.
+/// What generated code uses from Lean and from the prelude, and what it declares itself.
 constexpr std::string_view kPrelude = R"(
-  Address Bool Cambrian Case Chain Ctx DecidableEq Done Holds I I128 I16 I32 I64 I8 Inhabited Int
-  List Log M Map Model Nat Passes Revert Throws True False U U128 U16 U256 U32 U64 U8 Unit Word World
-  assume decide default enter evaluate expect factory false flat nonpayable observe origin pure
-  report require revert tester true watch word
+  Abi Address Bool Bytes Bytes32 Bytes4 Calls Cambrian Case Cases Claims Ctx DecidableEq Done Entry
+  Frame Holds I I128 I16 I32 I64 I8 Inhabited Instances Invariant Invariants List Log M Map Model Move
+  Nat Option Passes Pattern Properties Range Rejected Revert Scripts Slot Tests True U U128 U16 U256 U32 U64
+  U8 Unit Vec Word World assume blockHash calls datum decide deepestCall default ecrecover enter expect
+  false keccak nest none observe origin pure report require revert ripemd160 sha256 some tester true
+  succeeded unwrap word
 )";
 
-/// What Lean declares in the namespace of every structure and enum.
+/// What Lean or the model declares in the namespace of a structure or an enum.
 constexpr std::string_view kGenerated =
     "mk rec recOn casesOn brecOn below noConfusion noConfusionType ctorIdx toCtorIdx ctorElim "
-    "ctorElimType ofNat ofNat_ctorIdx _sizeOf_inst _sizeOf_1";
+    "ctorElimType ofNat ofNat_ctorIdx _sizeOf_inst _sizeOf_1 abi address create slot";
 
 bool is_keyword(const std::string& name) {
   static const NameScope kWords = [] {
@@ -61,77 +65,12 @@ bool is_keyword(const std::string& name) {
   return kWords.is_taken(name);
 }
 
-}  // namespace
-
+/// The name as an identifier, in guillemets if it is a keyword.
 std::string identifier(const std::string& name) {
   return is_keyword(name) ? fmt::format("«{}»", name) : name;
 }
 
-std::string claim(NameScope& scope, const std::string& wish) {
-  return identifier(
-      scope.claim(scope.is_taken(wish) && !scope.is_taken(wish + "'") ? wish + "'" : wish));
-}
-
-Names::Names(const ir::Module& ir) : ir_(ir) {
-  globals_.reserve_words(kPrelude);
-  NameScope generated;
-  generated.reserve_words(kGenerated);
-  NameScope in_any_entity(&globals_);
-  in_any_entity.reserve_words(kGenerated);
-  in_any_entity.reserve_words("Cases address create");
-
-  // Top-level names come first, so that no name in an entity hides one.
-  Map<std::string, std::string> top_level;
-  const auto claim_top_level = [&](const auto& declarations) {
-    for (const auto id : declarations.ids()) {
-      if (!ir[id].owner) top_level[ir[id].name] = claim(globals_, ir[id].name);
-    }
-  };
-  claim_top_level(ir.entities);
-  claim_top_level(ir.enums);
-  claim_top_level(ir.functions);
-
-  std::vector<NameScope> scopes(ir.entities.size(), NameScope(&in_any_entity));
-  const auto name_all = [&](const auto& declarations, auto& names, bool is_qualified) {
-    for (const auto id : declarations.ids()) {
-      const std::optional<ir::EntityId> owner = ir[id].owner;
-      if (!owner) {
-        names.add(top_level.at(ir[id].name));
-        continue;
-      }
-      const std::string own = claim(scopes[index_of(*owner)], ir[id].name);
-      names.add(is_qualified ? fmt::format("{}.{}", entities_[*owner], own) : own);
-    }
-  };
-  name_all(ir.entities, entities_, true);
-  name_all(ir.members, members_, false);
-  name_all(ir.routes, routes_, true);
-  name_all(ir.enums, enums_, true);
-  name_all(ir.constants, constants_, true);
-  name_all(ir.functions, functions_, true);
-  for (const ir::EnumId id : ir.enums.ids()) {
-    NameScope scope(&generated);
-    variants_.add(map_each(ir[id].variants,
-                           [&](const std::string& variant) { return claim(scope, variant); }));
-  }
-}
-
-std::string Names::type(ir::TypeId id, std::string_view prefix) const {
-  const ir::Type& info = ir_[id];
-  switch (info.kind) {
-    case ir::TypeKind::boolean: return "Bool";
-    case ir::TypeKind::enumeration: return fmt::format("{}{}", prefix, enums_[info.enumeration]);
-    case ir::TypeKind::map: {
-      const std::string value = type(info.value, prefix);
-      return fmt::format("Map {} {}", type(info.key, prefix),
-                         ir_.is_map(info.value) ? fmt::format("({})", value) : value);
-    }
-    default: break;
-  }
-  if (info.number.bits == ir::kAddressBits) return "Address";
-  return fmt::format("{}{}", info.number.is_signed ? 'I' : 'U', info.number.bits);
-}
-
+/// The last part of a theorem's name.
 std::string theorem_name(std::string_view title) {
   std::string name;
   bool after_gap = false;
@@ -146,6 +85,93 @@ std::string theorem_name(std::string_view title) {
   if (name.empty()) return "_unnamed";
   return std::isdigit(static_cast<unsigned char>(name[0])) != 0 || is_keyword(name) ? "_" + name
                                                                                     : name;
+}
+
+std::string_view group_of(const ir::Theorem& theorem) {
+  if (theorem.is_invariant()) return "Invariants";
+  return theorem.is_property ? "Properties" : "Tests";
+}
+
+}  // namespace
+
+std::string claim(NameScope& scope, const std::string& wish) {
+  if (wish.empty() || wish == "_") return claim(scope, "x");
+  return identifier(
+      scope.claim(scope.is_taken(wish) && !scope.is_taken(wish + "'") ? wish + "'" : wish));
+}
+
+Names::Names(const ir::Module& ir) : inside_(&globals_) {
+  globals_.reserve_words(kPrelude);
+  inside_.reserve_words(kGenerated);
+  NameScope top_level(&inside_);
+  std::vector<NameScope> scopes(ir.entities.size(), NameScope(&inside_));
+
+  const auto name_all = [&](const auto& declarations, auto& names, bool are_owned) {
+    for (const auto id : declarations.ids()) {
+      const std::optional<ir::EntityId> owner = ir[id].owner;
+      if (owner.has_value() != are_owned) continue;
+      names[id] = owner ? entities_.at(*owner) + "." + claim(scopes[index_of(*owner)], ir[id].name)
+                        : claim(top_level, ir[id].name);
+      if (!owner) globals_.reserve(replace_all(replace_all(names[id], "«", ""), "»", ""));
+    }
+  };
+  // Top-level names come first, so that no name in an entity hides one.
+  name_all(ir.entities, entities_, false);
+  for (const bool are_owned : {false, true}) {
+    if (are_owned) name_all(ir.members, members_, true);
+    name_all(ir.routes, routes_, are_owned);
+    name_all(ir.data, data_, are_owned);
+    name_all(ir.constants, constants_, are_owned);
+    name_all(ir.functions, functions_, are_owned);
+  }
+  for (auto& [id, name] : members_) name.erase(0, name.find('.') + 1);
+  name_parts(ir);
+  name_fields(ir);
+  name_theorems(ir);
+}
+
+void Names::name_parts(const ir::Module& ir) {
+  for (const ir::DataId id : ir.data.ids()) {
+    NameScope scope(&inside_);
+    const ir::Type& type = ir[ir[id].type];
+    const auto claim_part = [&](const auto& part) { return claim(scope, part.name); };
+    variants_[id] = map_each(type.variants, claim_part);
+    fields_[id] = map_each(type.fields, claim_part);
+  }
+  NameScope signals;
+  for (const ir::SignalId id : ir.signals.ids()) {
+    signals_[id] = ir[id].twin == id ? signals.claim(ir[id].name) : signals_.at(ir[id].twin);
+  }
+}
+
+void Names::name_fields(const ir::Module& ir) {
+  NameScope instances(&inside_);
+  NameScope calls(&inside_);
+  calls.reserve_words("transfer level bottom");
+  for (const ir::EntityId id : ir.entities.ids()) {
+    holders_[id] = claim(instances, uncapitalized(ir[id].name));
+    creators_[id] = claim(calls, "create" + capitalized(ir[id].name));
+  }
+  for (const ir::RouteId id : ir.routes.ids()) {
+    const std::string& entity = ir[ir[id].owner.value()].name;
+    handlers_[id] = claim(calls, uncapitalized(entity) + "_" + ir[id].name);
+  }
+}
+
+void Names::name_theorems(const ir::Module& ir) {
+  Map<std::string, NameScope> scopes;
+  for (const ir::Theorem& theorem : ir.theorems) {
+    const std::string_view group = group_of(theorem);
+    const std::string folder =
+        fmt::format("{}.Spec.{}", identifier(ir[theorem.subject].name), group);
+    const std::string name = scopes[folder].claim(theorem_name(theorem.title));
+    // A definition is visible to its neighbours, so it must hide nothing that they use.
+    const std::string own = globals_.is_taken(name) ? name + "''" : name;
+    const std::string& entity = entities_.at(theorem.subject);
+    theorems_.push_back({.theorem = fmt::format("{}.{}", folder, name),
+                         .definition = fmt::format("{}.Cases.{}.{}", entity, group, own),
+                         .claim = fmt::format("{}.Claims.{}.{}", entity, group, own)});
+  }
 }
 
 }  // namespace cambrian::lean

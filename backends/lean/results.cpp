@@ -1,5 +1,7 @@
-#include "lean/results.h"
-
+#include "ir/abi.h"
+#include "ir/walk.h"
+#include "lean/names.h"
+#include "lean/runner.h"
 #include "support/text.h"
 
 namespace cambrian::lean {
@@ -18,14 +20,19 @@ class Fields {
     return digits.starts_with('-') ? -size : size;
   }
 
-  ir::Value value(const ir::Module& ir, ir::TypeId type) {
-    if (!ir.is_map(type)) return {.word = number()};
-    ir::Value map;
-    for (std::uint64_t left = number().low(); left > 0; --left) {
-      const Word key = number();
-      map.insert(key, value(ir, ir[type].value));
+  /// A word as its number, and anything else as its encoding. Empty if it does not fit the type.
+  std::optional<ir::Value> value(const ir::Module& ir, ir::TypeId type) {
+    if (ir[type].is_word()) {
+      const Word word = number();
+      if (!ir[type].variants.empty() && word > ir.max_of(type)) return std::nullopt;
+      return ir::Value{.word = word};
     }
-    return map;
+    std::string bytes;
+    for (std::string_view hex = text(); hex.size() >= 2; hex.remove_prefix(2)) {
+      bytes += static_cast<char>(Word::parse(hex.substr(0, 2), 16).value_or(0).low());
+    }
+    const auto values = ir::decode(ir, {&type, 1}, bytes);
+    return values ? std::optional{values->front()} : std::nullopt;
   }
 
  private:
@@ -33,52 +40,64 @@ class Fields {
   std::size_t next_ = 0;
 };
 
-/// An entity's own error hides a top-level one of that name.
-ir::SignalId find_error(const ir::Module& ir, ir::EntityId entity, std::string_view name) {
-  ir::SignalId found{};
-  for (const ir::SignalId id : ir.signals.ids()) {
-    if (ir[id].is_event || ir[id].name != name) continue;
-    if (ir[id].owner == entity) return id;
-    if (!ir[id].owner) found = id;
+ir::Revert read_error(Fields& fields, const ir::Module& ir) {
+  const Names names(ir);
+  const std::string_view name = fields.text();
+  const std::vector<ir::SignalId> all = ir.signals.ids();
+  const ir::SignalId twin =
+      *std::ranges::find_if(all, [&](ir::SignalId id) { return names[id] == name; });
+  // The arguments may fit only one of the twin's look-alikes, such as a `u8` that is no variant.
+  for (const ir::SignalId id : all) {
+    if (ir[id].twin != twin) continue;
+    Fields rest = fields;
+    ir::Revert data{.kind = ir::Failure::Kind::error, .error = id};
+    for (const ir::Field& field : ir[id].fields) {
+      if (std::optional<ir::Value> argument = rest.value(ir, field.type)) {
+        data.arguments.push_back(std::move(*argument));
+      }
+    }
+    if (data.arguments.size() == ir[id].fields.size()) return data;
   }
-  return found;
+  throw std::logic_error("Lean printed an error that the program does not declare");
 }
 
-std::optional<ir::Revert> read_revert(std::string_view text, const ir::Module& ir,
-                                      ir::EntityId entity) {
-  using Kind = ir::Revert::Kind;
+std::optional<ir::Revert> read_revert(std::string_view text, const ir::Module& ir) {
+  using Kind = ir::Failure::Kind;
+  static const Map<std::string_view, Kind> kKinds{
+      {"panic", Kind::panic},         {"code", Kind::code},
+      {"sender", Kind::wrong_sender}, {"transfer", Kind::transfer_failed},
+      {"factory", Kind::not_factory}, {"empty", Kind::empty}};
   Fields fields(text);
   const std::string_view kind = fields.text();
   if (kind.empty()) return std::nullopt;
-  if (kind == "empty" || kind == "sender")
-    return ir::Revert{.kind = kind == "empty" ? Kind::empty : Kind::wrong_sender};
-  if (kind != "error") {
-    return ir::Revert{.kind = kind == "code" ? Kind::code : Kind::panic,
-                      .code = static_cast<std::uint32_t>(fields.number().low())};
-  }
-  ir::Revert data{.kind = Kind::error, .error = find_error(ir, entity, fields.text())};
-  data.arguments =
-      map_each(ir[data.error].fields, [&](const ir::Signal::Field&) { return fields.number(); });
-  return data;
+  if (kind == "error") return read_error(fields, ir);
+  return ir::Revert{.kind = kKinds.at(kind),
+                    .code = static_cast<std::uint32_t>(fields.number().low())};
 }
 
-/// `parts` are: the outcome, the step, the revert data and the step's operands.
-void read_failure(std::span<const std::string_view> parts, const ir::Module& ir,
+/// `note` holds the step, what went wrong there, the revert data and the step's operands.
+void read_failure(std::span<const std::string_view> note, const ir::Module& ir,
                   const ir::Test& test, ir::Verdict& verdict) {
-  const ir::Step& step = test.steps.at(Fields(parts[1]).number().low());
+  const ir::Step& step = *ir::all_steps(test).at(Fields(note[0]).number().low());
+  verdict.where = step.span;
+  if (note[1] == "exhausted") {
+    verdict.status = ir::Status::error;
+    verdict.reason = ir::kExhausted;
+    return;
+  }
   ir::Observation seen;
-  if (parts[0] == "expression") {
-    seen.expression_failure = read_revert(parts[2], ir, test.subject);
+  if (note[1] == "expression") {
+    seen.expression_failure = read_revert(note[2], ir);
   } else {
-    seen.call_revert = read_revert(parts[2], ir, test.subject);
-    Fields operands(parts[3]);
-    seen.operands = map_each(ir::observed_operands(ir, step),
-                             [&](ir::ExprId id) { return operands.value(ir, ir.type_of(id)); });
+    seen.call_revert = read_revert(note[2], ir);
+    Fields operands(note[3]);
+    seen.operands = map_each(ir::observed_operands(ir, step), [&](ir::ExprId id) {
+      return operands.value(ir, ir.type_of(id)).value();
+    });
   }
   verdict.status = ir::Status::failed;
-  verdict.where = step.span;
   verdict.reason = ir::explain(ir, step, seen);
-  verdict.counterexample = ir::Inputs{};
+  verdict.counterexample = ir::Example{};
 }
 
 }  // namespace
@@ -91,18 +110,21 @@ std::vector<ir::Verdict> read_results(std::string_view output, const ir::Module&
                         : ir::Verdict{.reason = "Lean gave no verdict"};
   });
   constexpr double kNanosecond = 1e-9;
-  constexpr std::size_t kOutcome = 3;
+  constexpr std::size_t kNote = 3;
   for (const std::string_view line : split(output, "\n")) {
     const std::vector<std::string_view> parts = split(line, "|");
-    if (parts.size() <= kOutcome || parts[0] != "verdict") continue;
+    if (parts.size() <= kNote || parts[0] != "verdict") continue;
     const std::size_t index = Fields(parts[1]).number().low();
     ir::Verdict& verdict = verdicts.at(index) = {
         .status = ir::Status::passed,
         .cases = 1,
         .rejected = 0,
         .seconds = static_cast<double>(Fields(parts[2]).number().low()) * kNanosecond};
-    if (parts[kOutcome] != "passed")
-      read_failure(std::span{parts}.subspan(kOutcome), ir, ir.tests[index], verdict);
+    if (parts[kNote] == "rejected") {
+      verdict = {.status = ir::Status::gave_up, .rejected = 1, .reason = "the case was rejected"};
+    } else if (parts[kNote] != "passed") {
+      read_failure(std::span{parts}.subspan(kNote), ir, ir.tests[index], verdict);
+    }
     verdict.calls = ir::count_calls(ir.tests[index], verdict.where);
   }
   return verdicts;

@@ -1,63 +1,62 @@
 #pragma once
 
-#include <string>
-
-#include "lean/names.h"
-#include "support/writer.h"
+#include "lean/model.h"
+#include "lean/term.h"
 
 namespace cambrian::lean {
-
-/// A Lean term. A checked operation stands in it as `(← ...)`, which the enclosing `do` block runs
-/// first, from left to right.
-struct Term {
-  enum class Shape : std::uint8_t { atom, application, relation, compound };
-
-  std::string text;
-  Shape shape = Shape::atom;
-  bool is_prop = false;     ///< A proposition, where the core has a `bool`.
-  bool is_numeral = false;  ///< Only its context gives it a type.
-  std::string action;       ///< If the term is `(← action)`.
-
-  /// The text, in parentheses if it is looser than `limit`.
-  [[nodiscard]] std::string within(Shape limit) const {
-    return shape <= limit ? text : fmt::format("({})", text);
-  }
-  [[nodiscard]] std::string argument() const { return within(Shape::atom); }
-};
 
 /// Writes the expressions of one definition, and names its locals.
 class Terms {
  public:
-  Terms(const ir::Module& ir, const Names& names)
-      : ir_(ir), names_(names), scope_(&names.globals()) {}
+  explicit Terms(Model& model) : model_(model), ir_(model.ir), scope_(&model.names.globals()) {}
+
+  /// Where the code finds what it reads.
+  struct Surroundings {
+    std::string state;    ///< It has the members of the running instance.
+    std::string context;  ///< It has the field `chain`: a `Ctx`, a `Frame` or a `World`.
+    std::string ctx;      ///< What a macro gets as its `Ctx`.
+  };
+  void enter(Surroundings surroundings) { in_ = std::move(surroundings); }
 
   std::string claim(const std::string& wish) { return lean::claim(scope_, wish); }
-  const std::string& declare(ir::LocalId local);
-  [[nodiscard]] const std::string& name_of(ir::LocalId local) const { return locals_.at(local); }
-  /// ` (a : U8) (b : Bool)`
-  std::string binders(const std::vector<ir::LocalId>& locals, std::string_view prefix = "");
-  /// Says what holds the members, and what has the fields `self` and `chain`.
-  void enter(std::string state, std::string context);
+  std::string declare(ir::LocalId local) { return alias(local, claim(ir_[local].name)); }
+  std::string alias(ir::LocalId local, std::string text) { return locals_[local] = std::move(text); }
+  [[nodiscard]] TermList names_of(const std::vector<ir::LocalId>& locals) const;
+  /// Declares the locals, as ` (a : U8) (b : Bool)`.
+  std::string binders(const std::vector<ir::LocalId>& locals);
+  /// Gives an expression a line of its own, so that it can be used twice until `forget`.
+  void hold(Writer& out, ir::ExprId id);
+  void forget() { held_.clear(); }
 
-  [[nodiscard]] Term literal(ir::TypeId id, const Word& word) const;
   Term value(ir::ExprId id);
+  TermList values(const ir::Exprs& ids);
   Term prop(ir::ExprId id);
   /// Like `value`, with a type even if it is a numeral.
   Term typed(ir::ExprId id);
-  /// `name a b`
-  Term applied(std::string name, const ir::Exprs& arguments);
-  /// `[word a, word b]`
-  std::string words(const ir::Exprs& ids);
   /// A `let` line of a `do` block. More follows an inline one on the same line.
   std::string binding(ir::LocalId local, ir::ExprId id, bool is_inline = false);
   /// The lines of a function's body, which is a `do` block if it may fail.
   void write_result(Writer& out, ir::ExprId id, bool in_do_block);
 
+  /// What a loop goes through: a `List` or, only if `may_fail`, a `Range`.
+  struct Source {
+    Term items;
+    std::string binder;  ///< Of one item. The locals of the round are parts of that.
+    bool is_range = false;
+  };
+  Source source(ir::ExprId id, const ir::Round& round, const ir::Exprs& body, bool may_fail);
+
+  /// The arguments of a log or an error, as a `List Datum`.
+  Term data(const ir::Exprs& ids);
+  Term revert(const ir::Failure& failure);
+  Term log(const ir::Emit& log);
+
  private:
   Term term(ir::ExprId id);
   /// The expression as a computation of its own.
   Term action(ir::ExprId id);
-  [[nodiscard]] Term on(const ir::Literal& n, const ir::Expr& e) const;
+  Term on(const ir::Literal& n, const ir::Expr& e);
+  static Term on(const ir::Text& n, const ir::Expr& e);
   Term on(const ir::LocalRef& n, const ir::Expr& e);
   Term on(const ir::ConstantRef& n, const ir::Expr& e);
   Term on(const ir::MemberRef& n, const ir::Expr& e);
@@ -68,22 +67,32 @@ class Terms {
   Term on(const ir::Apply& n, const ir::Expr& e);
   Term on(const ir::Query& n, const ir::Expr& e);
   Term on(const ir::AddressOf& n, const ir::Expr& e);
-  Term binary(ir::Op op, const ir::Expr& e);
-  Term logical(ir::Op op, const ir::Expr& e);
-  Term conversion(const ir::Expr& e);
-  Term map_operation(ir::Op op, const ir::Expr& e);
+  Term on(const ir::Construct& n, const ir::Expr& e);
+  Term on(const ir::Project& n, const ir::Expr& e);
+  Term on(const ir::Update& n, const ir::Expr& e);
+  Term on(const ir::HasVariant& n, const ir::Expr& e);
+  Term on(const ir::Fold& n, const ir::Expr& e);
 
+  // These are in primitives.cpp.
+  /// The operands, of which the first has a type.
+  TermList operands(const ir::Expr& e);
+  Term call(const std::string& function, const ir::Expr& e);
+  Term on_number(std::string_view name, const ir::Expr& e);
+  Term infix(std::string_view symbol, const ir::Expr& e);
+  Term shift(std::string_view symbol, const ir::Expr& e);
+  Term comparison(std::string_view symbol, const ir::Expr& e);
+  Term logical(const ir::Expr& e);
+  Term conversion(const ir::Expr& e);
+  Term on_map(std::string_view name, const ir::Expr& e);
+  Term map_only(const ir::Expr& e);
+  Term joined(const ir::Expr& e);
+
+  Model& model_;
   const ir::Module& ir_;
-  const Names& names_;
   NameScope scope_;
   Map<ir::LocalId, std::string> locals_;
-  std::string state_;
-  std::string context_;
+  Map<ir::ExprId, std::string> held_;
+  Surroundings in_;
 };
-
-/// Revert data as a term of type `Revert`.
-std::string revert_term(const ir::Module& ir, Terms& terms, const ir::Failure& failure);
-/// A term of type `Log`.
-std::string log_term(const ir::Module& ir, Terms& terms, const ir::Emit& log);
 
 }  // namespace cambrian::lean

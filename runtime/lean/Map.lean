@@ -11,6 +11,8 @@ namespace Map
 
 instance : EmptyCollection (Map κ ν) := ⟨⟨[], .nil⟩⟩
 instance : Inhabited (Map κ ν) := ⟨∅⟩
+instance [DecidableEq κ] [DecidableEq ν] : DecidableEq (Map κ ν) := fun a b =>
+  decidable_of_iff (a.entries = b.entries) (by cases a; cases b; simp)
 
 variable [DecidableEq κ]
 
