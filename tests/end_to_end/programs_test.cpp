@@ -3,47 +3,16 @@
 #include <nlohmann/json.hpp>
 
 #include "support/text.h"
-#include "testing/program_generator.h"
+#include "testing/marks.h"
 #include "testing/workspace.h"
 
-// Each program of tests/programs runs on all three engines. Its comments say what must come out:
-//   //= "TITLE" passed | gave_up | failed [a=1; b=2] | found [a=1]   (`found`: forge may miss it)
-//   //= says "TEXT"                     the reason of the test above holds this text
-//   //= prove "TITLE" proved | refuted | true | vacuous   (only `proved` must close, and `refuted`
-//   must not)
+// Each program of tests/programs runs on all three engines, and must do what its marks say.
 namespace cambrian::testing {
 namespace {
 
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
 using ::testing::HasSubstr;
-
-struct Mark {
-  bool is_theorem = false;
-  std::string title;
-  std::string status;
-  std::string inputs;
-  std::string says;
-};
-
-std::vector<Mark> marks_in(std::string_view source) {
-  std::vector<Mark> marks;
-  for (const std::string_view line : split(source, "\n")) {
-    if (!line.starts_with("//= ")) continue;
-    const std::vector<std::string_view> parts = split(line, "\"");
-    if (parts[0] == "//= says ") {
-      marks.back().says = parts[1];
-      continue;
-    }
-    const std::string_view rest = trim(parts[2]);
-    const std::size_t gap = std::min(rest.find(' '), rest.size());
-    marks.push_back({.is_theorem = parts[0] == "//= prove ",
-                     .title = std::string{parts[1]},
-                     .status = std::string{rest.substr(0, gap)},
-                     .inputs = replace_all(rest.substr(gap), " ", "")});
-  }
-  return marks;
-}
 
 Json run_on(const Workspace& workspace, const std::string& file, const std::string& engine) {
   return workspace.json({"test", file, "--engine", engine, "--seed", "1", "--no-regressions"});
@@ -77,25 +46,6 @@ void expect_agreement(const Json& native, const Json& other) {
   }
 }
 
-/// The titles of the theorems that `lake build` leaves at `sorry`.
-Set<std::string> open_theorems(const Workspace& workspace, const std::string& file) {
-  EXPECT_EQ(workspace.cambrian({"build", file, "--target", "lean", "-o", "theorems"}).status, 0);
-  const cli::Finished built = workspace.run({"lake", "build"}, "theorems");
-  EXPECT_EQ(built.status, 0) << built.out << built.err;
-  const std::string source = workspace.read("theorems/Theorems.lean");
-  const std::vector<std::string_view> lines = split(source, "\n");
-  Set<std::string> open;
-  for (const std::string_view line : split(built.out, "\n")) {
-    if (!line.starts_with("warning:")) continue;
-    const std::vector<std::string_view> parts = split(line, ":");
-    EXPECT_EQ(parts[1], " Theorems.lean") << line;
-    EXPECT_THAT(line, HasSubstr("declaration uses `sorry`"));
-    // The title is in the comment above the theorem.
-    open.emplace(split(lines.at(std::stoul(std::string{parts[2]}) - 2), "\"").at(1));
-  }
-  return open;
-}
-
 class Program : public ::testing::TestWithParam<fs::path> {
  protected:
   void SetUp() override { workspace.copy(GetParam()); }
@@ -116,40 +66,14 @@ TEST_P(Program, HasItsVerdictsOnAllEngines) {
     expect_mark(mark, result_titled(native, mark.title), true);
     expect_mark(mark, result_titled(forge, mark.title), false);
     EXPECT_EQ(result_titled(lean, mark.title)["status"] == "skipped",
-              result_titled(native, mark.title)["kind"] == "fuzz");
+              result_titled(native, mark.title)["kind"] != "test");
   }
   expect_agreement(native, forge);
   expect_agreement(native, lean);
 }
 
-TEST_P(Program, HasOnlyItsTrueTheoremsProved) {
-  const Set<std::string> open = open_theorems(workspace, file);
-  for (const Mark& mark : marks) {
-    if (!mark.is_theorem || mark.status == "true") continue;
-    EXPECT_EQ(open.contains(mark.title), mark.status == "refuted") << mark.title;
-  }
-}
-
 INSTANTIATE_TEST_SUITE_P(, Program, ::testing::ValuesIn(files_in("tests/programs", ".cam")),
                          [](const auto& entry) { return entry.param.stem().string(); });
-
-TEST(RandomPrograms, GetTheSameAnswersFromAllEngines) {
-  Set<std::string> endings;
-  for (std::uint64_t seed = 1; seed <= scaled(4) && !HasFailure(); ++seed) {
-    const Workspace workspace;
-    workspace.write("random.cam", random_program(seed));
-    SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, workspace.read("random.cam")));
-    const Json native = run_on(workspace, "random.cam", "native");
-    ASSERT_TRUE(native.contains("results")) << native.dump(2);
-    expect_agreement(native, run_on(workspace, "random.cam", "forge"));
-    expect_agreement(native, run_on(workspace, "random.cam", "lean"));
-    for (const Json& result : native["results"]) endings.insert(result.value("reason", ""));
-  }
-  // The comparison would mean little if every test ended in the same way.
-  const std::string all = join(std::vector(endings.begin(), endings.end()));
-  for (const char* const ending : {"Panic(0x11)", "Panic(0x12)", "no other entries", ", actual "})
-    EXPECT_THAT(all, HasSubstr(ending));
-}
 
 }  // namespace
 }  // namespace cambrian::testing

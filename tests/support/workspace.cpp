@@ -81,14 +81,20 @@ cli::Finished Workspace::run(const std::vector<std::string>& command,
   return cli::run_process(command, root_ / folder);
 }
 
+void compile_or_throw(const cli::Options& options, cli::Compilation& out) {
+  cli::compile(options, cli::Purpose::test, out);
+  for (const Diagnostic& found : out.diagnostics.sorted()) {
+    if (found.severity != Severity::error) continue;
+    throw JobError(fmt::format("{}: {}: {}\n{}", out.sources.place(found.span), found.message,
+                               out.sources.excerpt(found.span),
+                               out.sources[found.span.file].line(out.sources.line(found.span))));
+  }
+}
+
 void compile_source(std::string_view source, cli::Compilation& out) {
   const Workspace workspace;
   workspace.write("source.cam", source);
-  cli::compile({.inputs = {(workspace / "source.cam").string()}}, cli::Purpose::test, out);
-  for (const Diagnostic& found : out.diagnostics.sorted()) {
-    if (found.severity == Severity::error)
-      throw JobError(fmt::format("{}: {}", out.sources.place(found.span), found.message));
-  }
+  compile_or_throw({.inputs = {(workspace / "source.cam").string()}}, out);
 }
 
 nlohmann::json result_titled(const nlohmann::json& report, std::string_view title) {

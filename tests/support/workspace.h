@@ -54,7 +54,9 @@ class Workspace {
   std::filesystem::path root_;
 };
 
-/// Compiles one source in this process. Throws if it has errors.
+/// Compiles in this process. Throws if there are errors.
+void compile_or_throw(const cli::Options& options, cli::Compilation& out);
+/// The same for one source.
 void compile_source(std::string_view source, cli::Compilation& out);
 
 /// The result with this title. Throws if there is none.

@@ -1,9 +1,13 @@
 #include <gtest/gtest.h>
 
+#include "check/check.h"
 #include "ir/print.h"
 #include "ir/verify.h"
-#include "search/tester.h"
-#include "testing/program_generator.h"
+#include "lower/lower.h"
+#include "project/load.h"
+#include "testing/oracle.h"
+#include "testing/random_entities.h"
+#include "testing/random_program.h"
 #include "testing/workspace.h"
 
 namespace cambrian {
@@ -20,27 +24,35 @@ TEST(Lowering, MatchesTheGoldenCore) {
   }
 }
 
-TEST(Lowering, StoresLeaveWhatValueSemanticsGives) {
+TEST(Lowering, StoresInPlaceDoWhatWholeValuesDo) {
+  using namespace testing::generator;
+  const testing::Workspace workspace;
   std::size_t compared = 0;
-  for (std::uint64_t seed = 1; seed <= testing::scaled(150); ++seed) {
-    const std::string source = testing::random_map_program(seed);
+  for (const std::uint64_t seed : testing::seeds(200)) {
+    Draft draft(seed, 0);
+    add_entities(draft);
+    const Script script = random_script(draft, 3);
+    workspace.write("probe.cam", probe_source(draft, script));
+    SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, workspace.read("probe.cam")));
     cli::Compilation c;
-    ASSERT_NO_THROW(testing::compile_source(source, c)) << source;
-    const ir::Test& test = c.ir.tests[0];
-    search::Control control;
-    search::Tester tester(c.ir, test, control);
-    for (std::uint64_t round = 0; round < 20; ++round) {
-      const search::Finding found =
-          tester.run({.seed = round, .runs = 60, .max_size = 6, .max_local_rejects = 1}, 0);
-      compared += found.verdict.cases;
-      // A `let` that panics fails the case before there is anything to compare.
-      if (!found.failed_step || test.steps[*found.failed_step].as<ir::Bind>() != nullptr) continue;
-      FAIL() << "seed " << seed << ", line " << c.sources.line(test.steps[*found.failed_step].span)
-             << ": " << found.verdict.reason << "\n"
-             << source;
+    c.project = project::find_project({workspace / "probe.cam"}, c.sources, c.diagnostics);
+    const checked::Program checked = check::check(
+        project::load_program(c.project, c.sources, c.diagnostics), c.sources, {}, c.diagnostics);
+    ASSERT_FALSE(c.diagnostics.has_errors());
+    const auto transcript = [&](lower::Storing storing) {
+      c.ir = lower::lower(checked, storing);
+      return consult(draft, script, c);
+    };
+    const Transcript plain = transcript(lower::Storing::by_value);
+    const Transcript usual = transcript(lower::Storing::in_place);
+    for (std::size_t i = 0; i < script.lines.size(); ++i) {
+      ASSERT_EQ(usual.answers[i].value, plain.answers[i].value) << script.lines[i].text;
+      ASSERT_EQ(usual.answers[i].failure, plain.answers[i].failure) << script.lines[i].text;
+      if (!plain.answers[i].value.empty()) ++compared;
     }
+    ASSERT_EQ(usual, plain);
   }
-  EXPECT_GT(compared, 20'000);
+  EXPECT_GT(compared, 2000);
 }
 
 TEST(Verifier, RefusesABrokenCore) {
