@@ -8,6 +8,11 @@ namespace cambrian::cli {
 
 void run_check(Report& report);
 void run_build(Report& report);
-void run_test(Report& report);
+void run_test(Report& report, Purpose purpose = Purpose::test);
+void run_mutate(Report& report);
+void run_report(Report& report);
+
+/// After `run_test` for Purpose::mutate. False, with nothing done, unless every test passed.
+bool try_mutants(Report& report);
 
 }  // namespace cambrian::cli

@@ -3,6 +3,7 @@
 #include "check/check.h"
 #include "lower/lower.h"
 #include "project/load.h"
+#include "strength/vacuity.h"
 
 namespace cambrian::cli {
 namespace {
@@ -11,7 +12,7 @@ using project::Target;
 
 std::optional<Target> target_for(const Options& options, Purpose purpose,
                                  const project::Project& project) {
-  if (purpose != Purpose::test) return options.target.value_or(project.target);
+  if (purpose < Purpose::test) return options.target.value_or(project.target);
   if (options.engine == Engine::native) return std::nullopt;
   return options.engine == Engine::forge ? Target::evm : Target::lean;
 }
@@ -37,14 +38,22 @@ void compile(const Options& options, Purpose purpose, Compilation& out) {
   // Checking what is left after a syntax error would report what is only missing.
   if (diagnostics.has_errors()) return;
 
-  checked::Program checked = check::check(
-      syntax, out.sources,
-      {.has_project_file = out.project.has_file, .targets_foundry = out.target == Target::evm,
-       .fail_on_revert = out.project.settings.invariant.fail_on_revert},
-      diagnostics);
+  checked::Program checked =
+      check::check(syntax, out.sources,
+                   {.has_project_file = out.project.has_file,
+                    .targets_foundry = out.target == Target::evm,
+                    .fail_on_revert = out.project.settings.invariant.fail_on_revert},
+                   diagnostics);
   if (diagnostics.has_errors() || purpose == Purpose::check) return;
   checked.module.deployments_accept_value = out.project.settings.allow_constructor_payable;
+  if (purpose >= Purpose::test) strength::warn_of_empty_claims(checked, diagnostics);
+  if (purpose == Purpose::mutate) out.unlowered = checked;
+  if (options.coverage_file || options.page_file) {
+    out.probes = strength::probe_code(checked, out.sources, out.tally.emplace(checked.module));
+  }
   out.ir = lower::lower(std::move(checked));
+  if (purpose >= Purpose::test)
+    strength::warn_of_unreached_routes(out.ir, out.sources, diagnostics);
 }
 
 }  // namespace cambrian::cli

@@ -1,33 +1,12 @@
 #include "cli/history.h"
 
 #include "ir/walk.h"
-#include "ir/world.h"
 #include "support/text.h"
 
 namespace cambrian::cli {
 namespace {
 
 using search::Deed;
-
-std::string listed(const ir::Module& ir, const std::vector<ir::TypeId>& types,
-                   std::span<const ir::Value> values) {
-  std::vector<std::string> parts;
-  parts.reserve(values.size());
-  for (const ir::Value& value : values) {
-    parts.push_back(ir::format_value(ir, types[parts.size()], value));
-  }
-  return join(parts);
-}
-
-/// What follows the name and the arguments of a call.
-std::string circumstances(const ir::Module& ir, const Deed& call) {
-  std::string text;
-  if (call.sender().word != ir::kTester) {
-    text += " from " + ir::format_value(ir, ir::kAddress, call.sender());
-  }
-  if (!call.payment().is_zero()) text += " with value " + call.payment().decimal();
-  return call.reverted ? text + ", which reverts" : text;
-}
 
 const Deed* call_in(const TestResult& result, std::size_t move) {
   const std::vector<const ir::Step*> steps = ir::all_steps(result.test);
@@ -80,9 +59,9 @@ std::vector<std::string> history_lines(const ir::Module& ir, const TestResult& r
     if (call->route && call->entity != result.test.subject && peer != nullptr) {
       name = fmt::format("{}.{}", ir[peer->local].name, name);
     }
-    lines.push_back(fmt::format("{}({}){}", name,
-                                listed(ir, ir.types_of(call->arguments), deed.arguments()),
-                                circumstances(ir, deed)));
+    lines.push_back(fmt::format(
+        "{}({}){}", name, ir::format_values(ir, ir.types_of(call->arguments), deed.arguments()),
+        circumstances(ir, deed)));
   }
   return lines;
 }
@@ -105,7 +84,7 @@ std::vector<std::string> log_lines(const ir::Module& ir, const TestResult& resul
   if (step == nullptr || step->as<ir::ExpectLogs>() == nullptr) return {};
   return map_each(result.finding.logs, [&](const search::Log& log) {
     return fmt::format("{}({})", ir[log.event].name,
-                       listed(ir, ir::types_of(ir[log.event].fields), log.arguments));
+                       ir::format_values(ir, ir::types_of(ir[log.event].fields), log.arguments));
   });
 }
 

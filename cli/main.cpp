@@ -56,7 +56,7 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
                                                       {"json", Format::json}};
   if (name == "test") formats.emplace_back("junit", Format::junit);
   add_choice(command, "--format", options.format, formats, "How to report (default: human)");
-  if (name != "test") {
+  if (name == "check" || name == "build") {
     add_choice<std::optional<project::Target>, project::Target>(
         command, "--target", options.target,
         {{"evm", project::Target::evm}, {"lean", project::Target::lean}},
@@ -65,29 +65,37 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
   return command;
 }
 
+/// The flags of every command that runs the tests.
+CLI::App& add_search_flags(CLI::App& command, Options& options) {
+  command.add_option("--match", options.match, "Only tests whose title or tag contains this")
+      ->option_text("TEXT");
+  add_number<std::uint64_t>(command, "--seed", options.seed, 0, "Repeat a run; also CAMBRIAN_SEED")
+      ->envname("CAMBRIAN_SEED");
+  add_number<std::uint32_t>(command, "--runs", options.runs, 1,
+                            "Passing cases for each fuzz instance, and traces for each invariant");
+  add_number<std::uint16_t>(command, "--jobs", options.jobs, 1,
+                            "Threads (default: all cores, and 1 under forge)");
+  command.add_flag("--no-regressions", options.no_regressions,
+                   "Neither read nor write saved failures");
+  return command;
+}
+
 void add_test_flags(CLI::App& test, Options& options) {
+  add_search_flags(test, options);
   add_choice<Engine, Engine>(
       test, "--engine", options.engine,
       {{"native", Engine::native}, {"forge", Engine::forge}, {"lean", Engine::lean}},
       "What runs the tests (default: native)");
-  test.add_option("--match", options.match, "Only tests whose title or tag contains this")
-      ->option_text("TEXT");
   test.add_flag("--list", options.list, "List the tests instead of running them");
-  add_number<std::uint64_t>(test, "--seed", options.seed, 0, "Repeat a run; also CAMBRIAN_SEED")
-      ->envname("CAMBRIAN_SEED");
-  CLI::Option* const runs = add_number<std::uint32_t>(test, "--runs", options.runs, 1,
-                                                      "Passing cases for each fuzz instance");
   CLI::Option* const thorough =
       test.add_flag("--thorough", options.thorough, "1000 times the runs");
   constexpr double kMillisecond = 1e-3;
   constexpr double kYear = 365.0 * 24 * 3600;
   test.add_option("--time", options.seconds,
-                  "Search each fuzz instance for this long instead of counting runs")
+                  "Search each fuzz instance and invariant for this long instead of counting runs")
       ->check(CLI::Range(kMillisecond, kYear))
       ->option_text("SECONDS")
-      ->excludes(runs, thorough);
-  add_number<std::uint16_t>(test, "--jobs", options.jobs, 1,
-                            "Threads (default: all cores, and 1 under forge)");
+      ->excludes(test.get_option("--runs"), thorough);
   const auto read_shard = [&options](const std::string& text) {
     const std::vector<std::string_view> parts = split(text, "/");
     if (parts.size() != 2) throw CLI::ValidationError("--shard", "write K/N, such as 2/5");
@@ -101,8 +109,9 @@ void add_test_flags(CLI::App& test, Options& options) {
       ->option_text("TOKEN");
   test.add_flag("--no-fuzz", options.no_fuzz, "Concrete tests only; also CAMBRIAN_NO_FUZZ=1")
       ->envname("CAMBRIAN_NO_FUZZ");
-  test.add_flag("--no-regressions", options.no_regressions,
-                "Neither read nor write saved failures");
+  test.add_flag("--no-guidance", options.no_guidance, "Draw every case blindly");
+  test.add_option("--coverage", options.coverage_file, "Write the coverage of the source, as lcov")
+      ->option_text("FILE");
 }
 
 void print(const Report& report) {
@@ -128,8 +137,18 @@ ExitStatus run(int argc, char** argv, Report& report) {
                   "Where to write (default: the project's output_dir, else build)")
       ->option_text("DIR");
   add_test_flags(
-      add_command(app, "test", "Run the tests and the instances of each property", options),
+      add_command(app, "test", "Run the tests, the instances of each property and the invariants",
+                  options),
       options);
+  const CLI::App& mutate = add_search_flags(
+      add_command(app, "mutate", "Plant defects, and show those that no test notices", options),
+      options);
+  CLI::App& page = add_search_flags(
+      add_command(app, "report", "Write verdicts, proofs, coverage and mutants as one HTML file",
+                  options),
+      options);
+  page.add_option("-o,--output", options.page_file, "Where to write (default: report.html)")
+      ->option_text("FILE");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -139,6 +158,10 @@ ExitStatus run(int argc, char** argv, Report& report) {
   try {
     if (check.parsed()) {
       run_check(report);
+    } else if (mutate.parsed()) {
+      run_mutate(report);
+    } else if (page.parsed()) {
+      run_report(report);
     } else {
       build.parsed() ? run_build(report) : run_test(report);
     }

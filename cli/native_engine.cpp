@@ -1,6 +1,5 @@
-#include <future>
-
 #include "cli/engines.h"
+#include "cli/parallel.h"
 #include "cli/progress.h"
 
 namespace cambrian::cli {
@@ -11,7 +10,7 @@ class NativeRun {
   NativeRun(const Report& report, std::size_t test_count)
       : report_(report),
         fuzz_(report.compilation.project.settings.fuzz),
-        jobs_(report.options.jobs.value_or(std::max(std::thread::hardware_concurrency(), 1U))),
+        jobs_(thread_count(report.options)),
         progress_(test_count) {}
 
   /// Short tests share the threads. A long one has them all.
@@ -22,27 +21,17 @@ class NativeRun {
       (result->test.is_fuzz && plan_for(result->test).is_long() ? long_tests : short_tests)
           .push_back(result);
     }
-    std::atomic<std::size_t> next = 0;
-    const auto work = [&] {
-      for (std::size_t i = next++; i < short_tests.size(); i = next++) run_test(*short_tests[i]);
-    };
-    std::vector<std::future<void>> helpers;
-    for (std::size_t i = 1; i < std::min<std::size_t>(jobs_, short_tests.size()); ++i) {
-      helpers.push_back(std::async(std::launch::async, work));
-    }
-    work();
-    for (std::future<void>& helper : helpers) helper.get();
+    in_parallel(short_tests.size(), jobs_, [&](std::size_t i) { run_test(*short_tests[i]); });
     for (TestResult* const result : long_tests) run_test(*result);
   }
 
  private:
   [[nodiscard]] search::Plan plan_for(const ir::Test& test) const {
-    return {.seed = test.seed.value_or(fuzz_.seed),
-            .runs = test.runs.value_or(fuzz_.runs),
-            .seconds = report_.options.seconds,
-            .max_size = fuzz_.max_size,
-            .max_local_rejects = fuzz_.max_local_rejects,
-            .jobs = jobs_};
+    search::Plan plan = search::plan_for(report_.compilation.project.settings, test);
+    plan.seconds = report_.options.seconds;
+    plan.jobs = jobs_;
+    plan.is_guided = !report_.options.no_guidance;
+    return plan;
   }
 
   void run_test(TestResult& result) {
@@ -54,8 +43,8 @@ class NativeRun {
       return;
     }
     search::Tester tester(report_.compilation.ir, result.test, progress_.control());
-    for (const ir::Inputs& inputs : result.first_cases) {
-      result.finding = tester.run_case(inputs, 0);
+    for (const ir::Example& example : result.first_cases) {
+      result.finding = tester.run_case(example, 0);
       result.is_from_first_cases =
           result.verdict().status != ir::Status::passed || report_.options.replay;
       if (result.is_from_first_cases) break;

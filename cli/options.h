@@ -35,7 +35,11 @@ struct Options {
   unsigned shards = 1;
   std::optional<std::string> replay;
   bool no_fuzz = false;
+  bool no_guidance = false;
   bool no_regressions = false;
+  std::optional<std::string> coverage_file;
+
+  std::optional<std::string> page_file;  ///< Set for `report`, and only then.
 };
 
 }  // namespace cambrian::cli

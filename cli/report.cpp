@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "support/text.h"
+
 namespace cambrian::cli {
 
 ExitStatus Report::status() const {
@@ -15,6 +17,7 @@ ExitStatus Report::status() const {
       is_interrupted = is_interrupted || result.finding.is_interrupted;
     }
   }
+  is_no = is_no || (mutation && mutation->killed() < mutation->mutants.size());
   if (problem || (is_interrupted && !is_no)) return ExitStatus::not_done;
   return is_no ? ExitStatus::answer_is_no : ExitStatus::well;
 }
@@ -24,7 +27,45 @@ std::string_view to_string(ir::Status status) {
       {"passed", "failed", "gave_up", "skipped", "error"})[index_of(status)];
 }
 
-std::string_view kind_of(const ir::Test& test) { return test.is_fuzz ? "fuzz" : "test"; }
+std::string_view kind_of(const ir::Test& test) {
+  if (test.is_invariant()) return "invariant";
+  return test.is_fuzz ? "fuzz" : "test";
+}
+
+std::vector<std::string> never_completed(const TestResult& result) {
+  const ir::Verdict& verdict = result.verdict();
+  std::vector<std::string> names;
+  if (verdict.status != ir::Status::passed && verdict.status != ir::Status::gave_up) return names;
+  for (std::size_t i = 0; i < verdict.moves.size() && !result.is_from_first_cases; ++i) {
+    if (verdict.moves[i].completed == 0) names.push_back(result.test.actions[i].name);
+  }
+  return names;
+}
+
+bool is_idle(const TestResult& result) {
+  const std::vector<std::string> idle = never_completed(result);
+  const auto is_call = [](const ir::Step& step) { return step.as<ir::Call>() != nullptr; };
+  return !idle.empty() && std::ranges::all_of(result.test.actions, [&](const ir::Action& action) {
+    return contains(idle, action.name) || std::ranges::none_of(action.steps, is_call);
+  });
+}
+
+std::string moves_table(const TestResult& result) {
+  const std::vector<ir::MoveCounts>& moves = result.verdict().moves;
+  if (moves.empty() || result.is_from_first_cases) return "";
+  std::size_t width = std::string_view{"action"}.size();
+  for (const ir::Action& action : result.test.actions) width = std::max(width, action.name.size());
+  const auto row = [&](std::string_view name, const auto&... counts) {
+    return fmt::format("{:{}} {:>10} {:>10} {:>10} {:>10}\n", name, width, counts...);
+  };
+  std::string text = row("action", "completed", "reverted", "skipped", "rejected");
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    text += row(result.test.actions[i].name, moves[i].completed, moves[i].reverted,
+                moves[i].skipped, moves[i].rejected);
+  }
+  const std::vector<std::string> idle = never_completed(result);
+  return idle.empty() ? text : fmt::format("{}never completed: {}\n", text, join(idle));
+}
 
 std::string full_reason(const Sources& sources, const ir::Verdict& verdict) {
   return verdict.where

@@ -1,3 +1,4 @@
+#include "cli/history.h"
 #include "cli/report.h"
 #include "cli/reproduce.h"
 #include "cli/terminal.h"
@@ -12,22 +13,6 @@ using ir::Status;
 Tone tone_of(Status status) {
   if (status == Status::passed) return Tone::good;
   return status == Status::skipped ? Tone::faint : Tone::bad;
-}
-
-std::string status_word(Status status) { return replace_all(to_string(status), "_", " "); }
-
-std::string counts(const Report& report, const TestResult& result) {
-  const ir::Verdict& verdict = result.verdict();
-  if (verdict.status == Status::skipped) return verdict.reason;
-  if (!result.test.is_fuzz || verdict.status == Status::error) return "";
-  if (result.is_from_first_cases) return report.options.replay ? "replayed" : "a saved failure";
-  std::vector<std::string> parts{counted(verdict.cases, "case")};
-  if (verdict.rejected > 0U)
-    parts.push_back(fmt::format("{} rejected", verdict.rejected.value_or(0)));
-  if (result.finding.covers_domain) parts.emplace_back("domain exhausted");
-  if (result.finding.shrink_steps > 0)
-    parts.push_back(counted(result.finding.shrink_steps, "shrink step"));
-  return join(parts);
 }
 
 std::string totals(const Report& report, const std::vector<TestResult>& results) {
@@ -58,10 +43,14 @@ void write_results(Writer& out, const Report& report, const std::vector<TestResu
   const Terminal terminal(stdout);
   for (const TestResult& result : results) {
     const Status status = result.verdict().status;
-    const std::string detail = counts(report, result);
+    const std::string detail = counts_text(report, result);
     out.line("{} {}{}", terminal.paint(tone_of(status), fmt::format("{:7}", status_word(status))),
              printable(result.test.title),
              detail.empty() ? "" : terminal.paint(Tone::faint, fmt::format("  ({})", detail)));
+    const std::string moves = moves_table(result);
+    for (const std::string_view row : split(moves, "\n")) {
+      if (!row.empty()) out.line("{:8}{}", "", terminal.paint(Tone::faint, std::string{row}));
+    }
   }
   Set<std::string> errors_shown;
   for (const TestResult& result : results) {
@@ -82,6 +71,25 @@ void write_results(Writer& out, const Report& report, const std::vector<TestResu
 
 }  // namespace
 
+std::string status_word(Status status) { return replace_all(to_string(status), "_", " "); }
+
+std::string counts_text(const Report& report, const TestResult& result) {
+  const ir::Verdict& verdict = result.verdict();
+  if (verdict.status == Status::skipped) return verdict.reason;
+  if (!result.test.is_fuzz || verdict.status == Status::error) return "";
+  if (result.is_from_first_cases) return report.options.replay ? "replayed" : "a saved failure";
+  const bool is_invariant = result.test.is_invariant();
+  std::vector<std::string> parts{counted(verdict.cases, is_invariant ? "trace" : "case")};
+  if (is_invariant) parts.push_back(counted(verdict.calls, "call"));
+  if (is_idle(result)) parts.emplace_back("no call completed");
+  if (!is_invariant && verdict.rejected > 0U)
+    parts.push_back(fmt::format("{} rejected", verdict.rejected.value_or(0)));
+  if (result.finding.covers_domain) parts.emplace_back("domain exhausted");
+  if (result.finding.shrink_steps > 0)
+    parts.push_back(counted(result.finding.shrink_steps, "shrink step"));
+  return join(parts);
+}
+
 std::string details_text(const Report& report, const TestResult& result, std::FILE* stream) {
   const Compilation& compilation = report.compilation;
   const ir::Verdict& verdict = result.verdict();
@@ -96,15 +104,21 @@ std::string details_text(const Report& report, const TestResult& result, std::FI
   if (verdict.where) out.lines(terminal.excerpt(compilation.sources, *verdict.where, Tone::bad));
   out.lines(verdict.reason);
   if (!verdict.counterexample) return out.text();
-  const ir::Inputs& inputs = *verdict.counterexample;
+  const ir::Example& example = *verdict.counterexample;
+  const ir::Test& test = result.test;
   const auto named =
-      map_each(ir::named_inputs(compilation.ir, result.test, inputs),
+      map_each(ir::named_inputs(compilation.ir, test.inputs, example.inputs),
                [](const auto& input) { return fmt::format("{} = {}", input.first, input.second); });
   section("inputs:", join(named, "\n"));
-  section("calls:", join(result.finding.calls, "\n"));
-  if (!result.test.is_fuzz) return out.text();
-  section("run it again:", replay_command(report, result, inputs));
-  section("or paste this into the property:", pasteable_instance(compilation, result, inputs));
+  section(test.is_invariant() ? "steps:" : "calls:",
+          join(history_lines(compilation.ir, result), "\n"));
+  section("logs:", join(log_lines(compilation.ir, result), "\n"));
+  if (!test.is_fuzz) return out.text();
+  section("hint:", hint_for(result));
+  section("run it again:", replay_command(report, result, example));
+  section(test.is_invariant() ? "or paste this beside the invariant:"
+                              : "or paste this into the property:",
+          result.pasteable);
   return out.text();
 }
 
@@ -135,9 +149,14 @@ std::string human_text(const Report& report) {
              counted(report.output->written, "file"), report.output->unchanged,
              report.output->removed, is_evm ? "forge test" : "lake build");
   }
+  if (report.mutation && !report.options.page_file) return mutation_text(report);
   if (report.results)
     (report.options.list ? write_listing : write_results)(out, report, *report.results);
-  return out.text();
+  std::string text = out.text() + coverage_text(report);
+  if (report.options.page_file && report.results && !report.problem) {
+    text += fmt::format("\nThe report is in {}.\n", printable(*report.options.page_file));
+  }
+  return text;
 }
 
 }  // namespace cambrian::cli

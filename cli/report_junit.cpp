@@ -1,3 +1,4 @@
+#include "cli/markup.h"
 #include "cli/report.h"
 #include "support/text.h"
 #include "support/writer.h"
@@ -6,22 +7,6 @@ namespace cambrian::cli {
 namespace {
 
 using ir::Status;
-
-/// Text for an attribute or an element, on one line.
-std::string escaped(std::string_view text) {
-  std::string safe = join(map_each(split(text, "\n"), printable), "\n");
-  // The last two are characters that XML forbids.
-  for (const auto& [from, to] : {std::pair{"&", "&amp;"},
-                                 {"<", "&lt;"},
-                                 {">", "&gt;"},
-                                 {"\"", "&quot;"},
-                                 {"\n", "&#10;"},
-                                 {"\xEF\xBF\xBE", "\\u{fffe}"},
-                                 {"\xEF\xBF\xBF", "\\u{ffff}"}}) {
-    safe = replace_all(safe, from, to);
-  }
-  return safe;
-}
 
 std::string totals(const std::vector<const TestResult*>& results) {
   const auto count = [&](Status status) {

@@ -4,7 +4,9 @@
 #include "cli/commands.h"
 #include "cli/engines.h"
 #include "cli/regressions.h"
+#include "cli/reproduce.h"
 #include "search/replay_token.h"
+#include "strength/vacuity.h"
 #include "support/text.h"
 
 namespace cambrian::cli {
@@ -27,13 +29,9 @@ void keep_replayed(std::vector<TestResult>& results, const ir::Module& ir,
   std::string misfit = "it names none of these tests, or their inputs have changed";
   search::Control control;
   for (TestResult& result : results) {
-    std::optional<ir::Inputs> inputs = search::read_replay_token(ir, result.test, token);
-    if (!inputs) continue;
-    if (const auto problem = search::Tester(ir, result.test, control).misfit(*inputs)) {
-      misfit = *problem;
-    } else {
-      result.first_cases.push_back(std::move(*inputs));
-    }
+    std::optional<ir::Example> example = search::read_replay_token(ir, result.test, token);
+    if (example) example = search::Tester(ir, result.test, control).fit(*example, misfit);
+    if (example) result.first_cases.push_back(std::move(*example));
   }
   std::erase_if(results, [](const TestResult& result) { return result.first_cases.empty(); });
   if (results.empty())
@@ -41,7 +39,7 @@ void keep_replayed(std::vector<TestResult>& results, const ir::Module& ir,
 }
 
 std::vector<TestResult> select_tests(const Options& options, Compilation& c) {
-  std::vector<std::vector<ir::Inputs>> saved(c.ir.tests.size());
+  std::vector<std::vector<ir::Example>> saved(c.ir.tests.size());
   if (!options.no_regressions && !options.replay && !options.list) saved = load_regressions(c);
   std::vector<TestResult> results;
   results.reserve(saved.size());
@@ -57,10 +55,10 @@ std::vector<TestResult> select_tests(const Options& options, Compilation& c) {
 }
 
 /// The flag or its variable, else the project, else a fresh one. Zero asks for a fresh one.
-std::uint64_t choose_seed(const Options& options, const FuzzSettings& fuzz) {
-  std::uint64_t seed = options.seed.value_or(fuzz.seed);
+void choose_seeds(const Options& options, Settings& settings) {
+  std::uint64_t& seed = settings.fuzz.seed = options.seed.value_or(settings.fuzz.seed);
   for (std::random_device device; seed == 0;) seed = device();
-  return seed;
+  if (options.seed || settings.invariant.seed == 0) settings.invariant.seed = seed;
 }
 
 void set_runs(const Options& options, const Settings& settings, ir::Test& test) {
@@ -68,28 +66,33 @@ void set_runs(const Options& options, const Settings& settings, ir::Test& test) 
   if (options.runs) test.runs = options.runs;
   if (options.seconds) test.runs = kMostRuns;
   if (!options.thorough) return;
-  const std::uint32_t usual = options.engine == Engine::forge
-                                  ? settings.foundry.fuzz_runs.value_or(settings.fuzz.runs)
-                                  : settings.fuzz.runs;
+  if (!test.runs && options.engine == Engine::forge && !test.is_invariant()) {
+    test.runs = settings.foundry.fuzz_runs;
+  }
   test.runs = static_cast<std::uint32_t>(
-      std::min<std::uint64_t>(test.runs.value_or(usual) * kThorough, kMostRuns));
+      std::min<std::uint64_t>(search::plan_for(settings, test).runs * kThorough, kMostRuns));
 }
 
 }  // namespace
 
-void run_test(Report& report) {
+void run_test(Report& report, Purpose purpose) {
   const Options& options = report.options;
   Compilation& c = report.compilation;
   if (options.list && options.format == Format::junit) throw JobError("--list has no JUnit form");
-  compile(options, Purpose::test, c);
+  if (options.coverage_file && options.engine != Engine::native) {
+    throw JobError("only the built-in engine measures coverage");
+  }
+  compile(options, purpose, c);
   if (c.diagnostics.has_errors()) return;
   std::vector<TestResult> results = select_tests(options, c);
   if (!options.list) {
     Settings& settings = c.project.settings;
-    report.seed = settings.fuzz.seed = choose_seed(options, settings.fuzz);
+    choose_seeds(options, settings);
+    report.seed = settings.fuzz.seed;
     std::vector<TestResult*> to_run;
     for (TestResult& result : results) {
       set_runs(options, settings, result.test);
+      if (options.page_file) result.input_probes = probe_inputs(c.ir, result.test, *c.tally);
       if (result.test.is_fuzz && options.no_fuzz && !options.replay) {
         result.finding.verdict = {
             .status = ir::Status::skipped, .rejected = 0, .reason = "fuzzing is off"};
@@ -99,9 +102,17 @@ void run_test(Report& report) {
     }
     options.engine == Engine::native ? run_natively(report, to_run)
                                      : run_externally(report, to_run);
+    for (TestResult& result : results) {
+      result.pasteable = pasteable_text(c, result);
+      if (result.is_from_first_cases || result.finding.covers_domain) continue;
+      strength::warn_of_idle_search(result.test, result.verdict(), c.diagnostics);
+    }
     if (!options.no_regressions) save_regressions(report, results);
   }
   report.results = std::move(results);
+  if (options.coverage_file && !options.list) {
+    StagedFile(*options.coverage_file, lcov_text(c.probes, *c.tally, c.sources)).commit();
+  }
 }
 
 }  // namespace cambrian::cli

@@ -15,6 +15,7 @@ struct Transform {
   ir::MemberId member{};
   ir::ExprId value{};
   ir::LocalId next{};  ///< What other transforms read for `^member`.
+  Span span;           ///< Of the value, as written.
 };
 
 struct Phase {

@@ -68,7 +68,7 @@ PublicScope scope_with_builtins(Context& c) {
 void check_entity(Context& c, const ir::Entity& entity) {
   PublicScope scope = scope_with_builtins(c);
   scope.reserve(ir::public_name(entity.name), "contract");
-  scope.reserve("_factory", "getter of the factory");
+  if (!entity.is_extern) scope.reserve("_factory", "getter of the factory");
   if (entity.init && !c.ir[*entity.init].parameters.empty())
     scope.reserve("initialize", "init route");
   for (const ir::DataId id : entity.data) scope.add_data(c.ir[id]);

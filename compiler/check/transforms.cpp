@@ -68,8 +68,10 @@ class PhaseChecker {
       c_.diags.error("V82", empty->span, "this would replace the whole of `{}`", member.name)
           .help(fmt::format("to add an entry, write `{}.insert(k, v)`", member.name));
     }
-    phase_.transforms.push_back(
-        {.member = entry.written.member, .value = value, .next = entry.next});
+    phase_.transforms.push_back({.member = entry.written.member,
+                                 .value = value,
+                                 .next = entry.next,
+                                 .span = entry.result->span});
     c_.routes[route_].transforms.push_back(phase_.transforms.back());
     entry.progress = Progress::done;
   }

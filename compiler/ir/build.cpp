@@ -35,6 +35,17 @@ unsigned division_failures(const Module& ir, const Expr& expr) {
   return flags;
 }
 
+template <class FactsOf>
+Facts derived(const Module& ir, const Expr& expr, const FactsOf& facts_of) {
+  Facts facts{.flags = ir.own_failures(expr) | own_reads(expr)};
+  for (const ExprId operand : expr.operands) include(facts, facts_of(operand));
+  if (const auto* const apply = expr.as<Apply>()) {
+    include(facts, facts_of(ir[apply->function].body));
+    if (ir[apply->function].is_probe) facts.flags |= Facts::exhausts;
+  }
+  return facts;
+}
+
 TypeId result_type(Module& ir, Op op, TypeId first) {
   if (is_comparison(op)) return kBool;
   switch (op) {
@@ -98,12 +109,18 @@ unsigned Module::own_failures(const Expr& expr) const {
 
 ExprId Module::add(ExprNode node, Exprs operands, TypeId type, Span span) {
   Expr expr{.node = std::move(node), .operands = std::move(operands), .type = type, .span = span};
-  expr.facts.flags = own_failures(expr) | own_reads(expr);
-  for (const ExprId operand : expr.operands) include(expr.facts, exprs[operand].facts);
-  if (const auto* const apply = expr.as<Apply>()) {
-    include(expr.facts, exprs[functions[apply->function].body].facts);
-  }
+  expr.facts = derived(*this, expr, [&](ExprId part) { return exprs[part].facts; });
   return exprs.add(std::move(expr));
+}
+
+void Module::derive_facts_again() {
+  std::vector<bool> is_done(exprs.size());
+  const std::function<Facts(ExprId)> facts_of = [&](ExprId id) {
+    if (!is_done[index_of(id)]) exprs[id].facts = derived(*this, exprs[id], facts_of);
+    is_done[index_of(id)] = true;
+    return exprs[id].facts;
+  };
+  for (const ExprId id : exprs.ids()) facts_of(id);
 }
 
 ExprId Module::literal(TypeId type, const Word& value, Span span) {

@@ -88,6 +88,13 @@ std::string format_value(const Module& ir, TypeId type, const Value& value) {
   return Formatter(ir, true).text(type, value);
 }
 
+std::string format_values(const Module& ir, std::span<const TypeId> types,
+                          std::span<const Value> values) {
+  std::size_t next = 0;
+  return join(
+      map_each(values, [&](const Value& value) { return format_value(ir, types[next++], value); }));
+}
+
 std::string format_expression(const Module& ir, TypeId type, const Value& value) {
   const std::string text = Formatter(ir, false).text(type, value);
   return ir[ir.unboxed(type)].kind == TypeKind::record ? fmt::format("({})", text) : text;

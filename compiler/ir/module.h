@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -45,6 +46,9 @@ struct Function : Declaration {
   std::vector<LocalId> parameters;
   TypeId result{};
   ExprId body{};
+  /// A probe returns the first of its two parameters, and the built-in engine reports both to
+  /// `Module::on_probe`. It counts as able to fail, so that no pass moves or drops it.
+  bool is_probe = false;
 };
 
 struct Member : Declaration {
@@ -128,6 +132,7 @@ struct Module {
   bool deployments_accept_value = true;
   /// Whether a static call can reach a route that changes something.
   bool has_static_conflicts = false;
+  std::function<void(const Word&, std::uint64_t)> on_probe;  ///< Any thread may call it.
 
   const Type& operator[](TypeId id) const { return types[id]; }
   const Expr& operator[](ExprId id) const { return exprs[id]; }
@@ -187,6 +192,8 @@ struct Module {
   /// Wraps `body` in the bindings, the first outermost.
   ExprId let(const std::vector<Bind>& bindings, ExprId body);
   Bind bind(std::string name, ExprId value);
+  /// For after an expression, or the body of a function, has been changed in place.
+  void derive_facts_again();
 };
 
 }  // namespace cambrian::ir

@@ -37,7 +37,10 @@ ExprId expression_of(Module& ir, TypeId type, const Value& value, Span span);
 /// The value in the language's syntax. In a text, each byte outside printable ASCII is `\xHH`, and
 /// so are `"`, `\` and `;`.
 std::string format_value(const Module& ir, TypeId type, const Value& value);
-/// The same where the grammar takes only an expression, which cannot hold a map literal or start
+/// Several, with commas.
+std::string format_values(const Module& ir, std::span<const TypeId> types,
+                          std::span<const Value> values);
+/// A value where the grammar takes only an expression, which cannot hold a map literal or start
 /// with a record. A pin may be a map literal.
 std::string format_expression(const Module& ir, TypeId type, const Value& value);
 std::string format_pin(const Module& ir, TypeId type, const Value& value);

@@ -16,26 +16,12 @@ std::string describe_error(const Module& ir, SignalId id, const std::vector<Valu
   const auto recoded =
       decode(ir, types_of(twin.fields), encode(ir, types_of(ir[id].fields), given));
   const Signal& error = recoded ? twin : ir[id];
-  std::vector<std::string> arguments;
-  for (const Value& argument : recoded.value_or(given)) {
-    arguments.push_back(format_value(ir, error.fields[arguments.size()].type, argument));
-  }
-  return fmt::format("{}({})", error.name, join(arguments));
+  return fmt::format("{}({})", error.name,
+                     format_values(ir, types_of(error.fields), recoded.value_or(given)));
 }
 
-std::string describe(const Module& ir, const Revert& data) {
-  switch (data.kind) {
-    case Kind::empty:
-    case Kind::static_change: return "no data";
-    case Kind::any: return "a revert";
-    case Kind::panic: return fmt::format("Panic({:#04x})", data.code);
-    case Kind::error: return describe_error(ir, data.error, data.arguments);
-    default: return failure_message(data.kind, data.code);
-  }
-}
-
-std::string describe(const Module& ir, const Failure& expected,
-                     const std::vector<Value>& arguments) {
+std::string describe_expected(const Module& ir, const Failure& expected,
+                              const std::vector<Value>& arguments) {
   if (expected.kind == Kind::panic) {
     return arguments.empty() ? "Panic" : fmt::format("Panic(0x{})", arguments[0].word.hex(2));
   }
@@ -74,6 +60,17 @@ std::string explain_condition(const Module& ir, const Expr& condition,
 }
 
 }  // namespace
+
+std::string describe(const Module& ir, const Revert& data) {
+  switch (data.kind) {
+    case Kind::empty:
+    case Kind::static_change: return "no data";
+    case Kind::any: return "a revert";
+    case Kind::panic: return fmt::format("Panic({:#04x})", data.code);
+    case Kind::error: return describe_error(ir, data.error, data.arguments);
+    default: return failure_message(data.kind, data.code);
+  }
+}
 
 std::vector<std::pair<std::string, std::string>> named_inputs(const Module& ir,
                                                               const std::vector<Input>& inputs,
@@ -145,7 +142,7 @@ std::string explain(const Module& ir, const Step& step, const Observation& seen)
     return "an expression failed with " + describe(ir, *seen.expression_failure);
   const std::string outcome = seen.call_revert ? describe(ir, *seen.call_revert) : "no revert";
   if (const auto* const revert = step.as<ExpectRevert>()) {
-    return mismatch(describe(ir, revert->failure, seen.operands), outcome);
+    return mismatch(describe_expected(ir, revert->failure, seen.operands), outcome);
   }
   if (const auto* const expect = step.as<Expect>())
     return explain_condition(ir, ir[expect->condition], seen.operands);

@@ -71,7 +71,11 @@ struct Revert {
   std::uint32_t code = 0;  ///< The `N` of `throw N`, or a panic's code.
   SignalId error{};
   std::vector<Value> arguments;
+
+  bool operator==(const Revert&) const = default;
 };
+
+std::string describe(const Module& ir, const Revert& data);
 
 /// Reads revert data. A declared error comes out as its twin. Empty if nothing fits the bytes.
 std::optional<Revert> decode_revert(const Module& ir, std::string_view bytes);

@@ -73,8 +73,8 @@ class RouteLowerer {
     const std::vector<bool> waits = must_wait(ir_, transforms);
     ir::Block stores;
     for (std::size_t i = 0; i < transforms.size(); ++i) {
-      const auto [member, value, next] = transforms[i];
-      Commit commit(ir_, views_, member, ir_[value].span, is_fresh && !ir_[member].initial);
+      const auto [member, value, next, span] = transforms[i];
+      Commit commit(ir_, views_, member, span, is_fresh && !ir_[member].initial);
       if (waits[i]) {
         views_.define(next, commit.deferred(value, out, stores));
       } else {

@@ -24,7 +24,7 @@ inline constexpr auto kDiagnosticCodes = std::to_array<std::string_view>({
     "V66", "V67", "V68", "V69", "V70", "V71", "V72", "V73", "V75", "V76", "V77", "V78", "V79",
     "V80", "V81", "V82", "V83", "V84", "V85", "V86", "V87", "W1",  "W2",  "W3",  "W4",  "W5",
     "W6",  "W7",  "W8",  "W9",  "W10", "W12", "W13", "W14", "W15", "W20", "W21", "W22", "W23",
-    "W24", "W25", "W26",
+    "W24", "W25", "W26", "W27", "W28", "W29", "W30", "W31",
 });
 
 /// A code from the table. Any other text fails to compile.

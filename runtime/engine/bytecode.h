@@ -30,7 +30,7 @@ enum class Opcode : std::uint8_t {
   multiply_narrow,
   divide_narrow,
   remainder_narrow,
-  add_wide,
+  add_wide,  ///< Of `U256`, as is the next.
   subtract_wide,
   compute,  ///< Any other operator on two words.
 
@@ -71,7 +71,7 @@ enum class Opcode : std::uint8_t {
   give_code,   ///< To the instance at the address a.
   begin_call,  ///< With the `CallFlag`s in a. A revert fails the case.
   begin_try,   ///< The same, but a revert is undone and goes on at c.
-  end_call,
+  end_call,    ///< That of a `Call` step has its result in a.
   end_move,  ///< With outcome a. The checks, at c, run if b is set.
   reject,
   unmet,

@@ -133,7 +133,7 @@ void Compiler::on(const ir::Call& n) {
     deploy(n.entity, arguments, callee);
     if (n.on_revert != ir::Call::OnRevert::go_on) bases_[result] = callee.base;
   }
-  emit(Opcode::end_call);
+  emit(Opcode::end_call, result);
   if (n.result) bind({*n.result}, {result});
   if (may_revert) handle_revert(n, result, reverted);
 }

@@ -101,6 +101,7 @@ class Machine {
   /// About the number of instructions that it has run, ever.
   [[nodiscard]] std::uint64_t work() const { return work_; }
 
+  [[nodiscard]] std::size_t step_at(const Instruction* at) const;
   /// The step at which the latest run stopped, if it was rejected, failed or was exhausted.
   [[nodiscard]] std::size_t last_step() const { return step_at(stopped_at_); }
   [[nodiscard]] bool has_stopped() const { return outcome_ >= Outcome::rejected; }
@@ -148,7 +149,6 @@ class Machine {
   void begin_call(unsigned flags, const Instruction* handler);
   Handle construct(const Registers& list);
   std::span<const Word> gather(std::span<const Register> list);
-  [[nodiscard]] std::size_t step_at(const Instruction* at) const;
 
   // rare_operations.cpp
   const Instruction* run_rare(const Instruction* at);

@@ -25,6 +25,9 @@ struct Deed {
   }
 };
 
+/// What follows the name and the arguments of a call.
+std::string circumstances(const ir::Module& ir, const Deed& call);
+
 struct Log {
   ir::SignalId event{};
   std::vector<ir::Value> arguments;

@@ -74,6 +74,9 @@ Replay Replayer::run(const Choice& choices, Finding* finding) {
   if (subject_.test.is_invariant()) run_moves(choices, finding);
   if (replay_.outcome != Outcome::passed) replay_.failure = failure_kind();
   close(replay_.choices);
+  if (replay_.outcome == Outcome::passed && demand_ && !demand_(replay_.choices)) {
+    replay_.outcome = Outcome::failed;
+  }
   return std::move(replay_);
 }
 

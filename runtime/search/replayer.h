@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "search/builder.h"
 #include "search/finding.h"
 #include "search/subject.h"
@@ -47,7 +49,13 @@ class Replayer final : Builder::Listener {
   /// The choices of the latest case, with the addresses of instances spelt as such.
   ir::Example example(const Choice& choices);
 
+  /// Spells the addresses of the latest case's instances as such.
+  void spell(ir::TypeId id, ir::Value& value);
+  /// From now on, a case that passes but does not meet this fails, at its first step.
+  void demand(std::function<bool(const Choice&)> condition) { demand_ = std::move(condition); }
+
   [[nodiscard]] const Subject& subject() const { return subject_; }
+  engine::Machine& machine() { return machine_; }
 
  private:
   Replay run(const Choice& choices, Finding* finding);
@@ -58,12 +66,12 @@ class Replayer final : Builder::Listener {
   std::string reason(Finding& finding);
   std::optional<ir::Revert> revert_of(const engine::Signalled* data);
   std::vector<ir::Value> values_of(ir::SignalId signal, const std::vector<Word>& words);
-  void spell(ir::TypeId id, ir::Value& value);
 
   const Subject& subject_;
   engine::Machine machine_;
   Builder builder_;
   Replay replay_;
+  std::function<bool(const Choice&)> demand_;
   const Choice* given_ = nullptr;  ///< For the running case or move.
   std::optional<std::size_t> move_;
 };

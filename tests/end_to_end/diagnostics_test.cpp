@@ -57,15 +57,20 @@ std::vector<fs::path> files_of(const fs::path& entry) {
   return files;
 }
 
+std::vector<std::string> command_for(const fs::directory_entry& entry) {
+  if (entry.is_directory()) return {"build"};
+  const std::string name = entry.path().filename().string();
+  if (name == "vacuity.cam") return {"test", name, "--seed", "1"};
+  return {"check", name};
+}
+
 TEST(Diagnostics, MatchTheGoldenFiles) {
   for (const fs::directory_entry& entry : fs::directory_iterator(repository("tests/diagnostics"))) {
     const Workspace workspace;
     const fs::path base = entry.is_directory() ? entry.path() : entry.path().parent_path();
     for (const fs::path& file : files_of(entry))
       workspace.write(file.lexically_relative(base), join(plain_lines(file), "\n") + "\n");
-    const nlohmann::json report = entry.is_directory()
-                                      ? workspace.json({"build"})
-                                      : workspace.json({"check", entry.path().filename().string()});
+    const nlohmann::json report = workspace.json(command_for(entry));
     std::size_t shown = 0;
     bool has_errors = false;
     for (const fs::path& file : files_of(entry)) {

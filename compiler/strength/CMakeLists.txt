@@ -1,0 +1,1 @@
+cambrian_folder(strength USES check ir)

@@ -1,0 +1,2 @@
+name: token
+sources: [Token.cam, Token.test.cam, Token.fuzz.cam, Token.invariant.cam]
