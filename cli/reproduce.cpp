@@ -1,5 +1,6 @@
 #include "cli/reproduce.h"
 
+#include "cli/trace_test.h"
 #include "search/replay_token.h"
 #include "support/text.h"
 
@@ -14,14 +15,14 @@ std::string shell_word(const std::string& text) {
   return is_plain ? text : fmt::format("'{}'", replace_all(text, "'", "'\\''"));
 }
 
+}  // namespace
+
 std::string braced(const std::vector<std::string>& entries) {
   constexpr std::size_t kLongestLine = 70;
   const std::string line = join(entries);
   if (line.size() > kLongestLine) return fmt::format("{{\n    {},\n}}", join(entries, ",\n    "));
   return entries.empty() ? "{}" : fmt::format("{{ {} }}", line);
 }
-
-}  // namespace
 
 std::string replay_command(const Report& report, const TestResult& result,
                            const ir::Example& example) {
@@ -34,11 +35,11 @@ std::string replay_command(const Report& report, const TestResult& result,
   return join(map_each(words, shell_word), " ");
 }
 
-std::string pasteable_text(const Compilation& compilation, const TestResult& result) {
+std::string pasteable_instance(const Compilation& compilation, const TestResult& result) {
   const ir::Module& ir = compilation.ir;
   const ir::Test& test = result.test;
   const std::optional<ir::Example>& example = result.verdict().counterexample;
-  if (!test.is_fuzz || !result.finding.failed_step || !example || test.is_invariant()) return "";
+  if (!test.is_fuzz || !result.finding.failed_step || !example) return "";
   const ir::Inputs& inputs = example->inputs;
   const auto failed = test.steps.begin() + static_cast<std::ptrdiff_t>(*result.finding.failed_step);
   const bool is_in_range = std::any_of(failed, test.steps.end(), [](const ir::Step& step) {
@@ -73,6 +74,18 @@ std::string pasteable_text(const Compilation& compilation, const TestResult& res
   if (!pins.empty()) text += " with " + braced(pins);
   if (!context.empty()) text += " ctx " + braced(context);
   return text;
+}
+
+void write_pasteable(const Compilation& compilation, std::vector<TestResult>& results) {
+  std::vector<TestResult*> traces;
+  for (TestResult& result : results) {
+    if (!result.test.is_invariant()) {
+      result.pasteable = pasteable_instance(compilation, result);
+    } else if (result.verdict().status == ir::Status::failed && result.finding.failed_step) {
+      traces.push_back(&result);
+    }
+  }
+  if (!traces.empty()) write_trace_tests(compilation, traces);
 }
 
 }  // namespace cambrian::cli

@@ -102,8 +102,8 @@ void run_test(Report& report, Purpose purpose) {
     }
     options.engine == Engine::native ? run_natively(report, to_run)
                                      : run_externally(report, to_run);
-    for (TestResult& result : results) {
-      result.pasteable = pasteable_text(c, result);
+    write_pasteable(c, results);
+    for (const TestResult& result : results) {
       if (result.is_from_first_cases || result.finding.covers_domain) continue;
       strength::warn_of_idle_search(result.test, result.verdict(), c.diagnostics);
     }

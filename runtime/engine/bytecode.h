@@ -72,7 +72,7 @@ enum class Opcode : std::uint8_t {
   begin_call,  ///< With the `CallFlag`s in a. A revert fails the case.
   begin_try,   ///< The same, but a revert is undone and goes on at c.
   end_call,    ///< That of a `Call` step has its result in a.
-  end_move,  ///< With outcome a. The checks, at c, run if b is set.
+  end_move,    ///< With outcome a. The checks, at c, run if b is set.
   reject,
   unmet,
   pass,

@@ -27,13 +27,13 @@ Handle Collections::thawed(Handle collection, bool has_keys) {
 
 Handle Collections::erase(Handle map, const Word& key) {
   const Table& table = restored(map);
-  const std::size_t position = table.find(key);
-  return position < table.size() ? changed(map, true, Kind::remove, position, key, 0) : map;
-}
-
-Handle Collections::replace(Handle vector, std::size_t position, const Word& value) {
-  restored(vector);
-  return changed(vector, false, Kind::set, position, 0, value);
+  const Table::Entry* const found = table.find(key);
+  if (found == nullptr) return map;
+  const std::uint32_t position = table.position_of(*found);
+  const Change change = begin_change(map, true);
+  change.undoing = {.kind = Kind::remove, .position = position};
+  change.table.apply(change.undoing);
+  return change.result;
 }
 
 void Collections::restore(Handle collection) {

@@ -29,10 +29,11 @@ class Collections {
 
   /// The result is valid until another version of the same collection is used.
   const Table& operator[](Handle collection) { return restored(collection); }
-  Word get(Handle map, const Word& key) {
-    const Table& table = restored(map);
-    const std::size_t position = table.find(key);
-    return position < table.size() ? table.entries()[position].value : Word{};
+  /// The result is valid until the collection next changes.
+  const Word& get(Handle map, const Word& key) {
+    static constexpr Word kDefault;
+    const Table::Entry* const found = restored(map).find(key);
+    return found != nullptr ? found->value : kDefault;
   }
 
   /// An empty collection, whose table the caller may fill before anything else uses it.
@@ -44,15 +45,19 @@ class Collections {
 
   Handle put(Handle map, const Word& key, const Word& value) {
     const Table& table = restored(map);
-    const std::size_t position = table.find(key);
-    return changed(map, true, position < table.size() ? Kind::set : Kind::insert, position, key,
-                   value);
+    const Table::Entry* const found = table.find(key);
+    return found != nullptr ? overwritten(map, table.position_of(*found), value)
+                            : extended(map, true, key, value);
   }
   Handle erase(Handle map, const Word& key);
   Handle push(Handle vector, const Word& value) {
-    return changed(vector, false, Kind::insert, restored(vector).size(), 0, value);
+    restored(vector);
+    return extended(vector, false, 0, value);
   }
-  Handle replace(Handle vector, std::size_t position, const Word& value);
+  Handle replace(Handle vector, std::size_t position, const Word& value) {
+    restored(vector);
+    return overwritten(vector, position, value);
+  }
 
   /// The versions and entries ever made, as a measure of memory.
   [[nodiscard]] std::uint64_t made() const { return versions_made_; }
@@ -99,20 +104,35 @@ class Collections {
     return versions_used_++;
   }
 
-  /// The collection must have been restored.
-  Handle changed(Handle collection, bool has_keys, Kind kind, std::size_t position, const Word& key,
-                 const Word& value) {
+  /// A new version, its table, and the edit that must be made to lead back to the old version.
+  struct Change {
+    Handle result;
+    Table& table;
+    Table::Edit& undoing;
+  };
+  /// The collection must have been restored, as for the next two.
+  Change begin_change(Handle collection, bool has_keys) {
     if (collection < frozen_versions_) collection = thawed(collection, has_keys);
     Shared& shared = *versions_[collection].shared;
     const Handle result = new_version(shared);
     Version& old = versions_[collection];
     old.shared = nullptr;
     old.next = static_cast<std::uint32_t>(result);
-    old.edit.kind = kind;
-    old.edit.position = static_cast<std::uint32_t>(position);
-    old.edit.entry.key = key;
-    old.edit.entry.value = value;
-    shared.table.apply(old.edit);
+    return {result, shared.table, old.edit};
+  }
+  Handle overwritten(Handle collection, std::size_t position, const Word& value) {
+    const auto [result, table, undoing] = begin_change(collection, true);
+    undoing.kind = Kind::set;
+    undoing.position = static_cast<std::uint32_t>(position);
+    copy_limbs(undoing.entry.value, table.entries()[position].value);
+    table.set(position, value);
+    return result;
+  }
+  Handle extended(Handle collection, bool has_keys, const Word& key, const Word& value) {
+    const auto [result, table, undoing] = begin_change(collection, has_keys);
+    undoing.kind = Kind::remove;
+    undoing.position = static_cast<std::uint32_t>(table.size());
+    table.push(key, value);
     return result;
   }
 

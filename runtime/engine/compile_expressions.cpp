@@ -9,7 +9,9 @@ using ir::Op;
 
 bool is_narrow(IntType type) { return !type.is_signed && type.bits <= Word::kLimbBits; }
 
-Opcode arithmetic_opcode(Op op, bool narrow) {
+Opcode arithmetic_opcode(Op op, IntType type) {
+  const bool narrow = is_narrow(type);
+  if (!narrow && type.bits < Word::kBits) return Opcode::compute;
   switch (op) {
     case Op::add: return narrow ? Opcode::add_narrow : Opcode::add_wide;
     case Op::subtract: return narrow ? Opcode::subtract_narrow : Opcode::subtract_wide;
@@ -198,7 +200,7 @@ Register Compiler::primitive(ExprId id, Op op) {
 Register Compiler::arithmetic(Op op, const ir::Expr& e) {
   const Registers sides = values(e.operands);
   const IntType type = ir_[ir_.type_of(e.operands[0])].number;
-  const Register result = result_of(arithmetic_opcode(op, is_narrow(type)), sides[0], sides[1]);
+  const Register result = result_of(arithmetic_opcode(op, type), sides[0], sides[1]);
   program_.code.back().op = op;
   program_.code.back().type = type;
   return result;

@@ -17,6 +17,7 @@ void Compiler::compile_case() {
     const std::uint32_t start = here();
     inputs_ = &action.inputs;
     move_has_changed_ = false;
+    known_.forget();
     compile_steps(action.steps);
     end_move(Outcome::passed);
     program_.actions.push_back({.start = start, .length = here() - start});

@@ -76,6 +76,7 @@ void Compiler::loop(ir::ExprId source, const ir::Round& round, const std::functi
   const Register limit = is_range ? given[1] : result_of(Opcode::size, given[0]);
   const std::size_t first_fork = program_.joins.size();
   const std::uint32_t top = here();
+  known_.forget();
   Label end;
   compare(Op::less, is_range ? ir_[ir_.type_of(source)].value : ir::kU64, cursor, limit, false,
           end);

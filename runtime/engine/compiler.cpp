@@ -74,12 +74,14 @@ void Compiler::emit(Opcode opcode, std::uint32_t a, std::uint32_t b, std::uint32
                     std::uint32_t d) {
   Instruction& added =
       program_.code.emplace_back(Instruction{.opcode = opcode, .a = a, .b = b, .c = c, .d = d});
+  known_.follow(added);
   if (!added.is_fork()) return;
   added.d = static_cast<Edge>(program_.edge_count());
   program_.joins.push_back(0);
 }
 
 Register Compiler::result_of(Opcode opcode, std::uint32_t b, std::uint32_t c, std::uint32_t d) {
+  if (const std::optional<Register> held = known_.find(opcode, b, c)) return *held;
   const Register result = fresh();
   emit(opcode, result, b, c, d);
   return result;
@@ -98,12 +100,15 @@ Register Compiler::built(Opcode opcode, Registers operands, std::uint32_t c, std
 }
 
 void Compiler::jump(Label& label, Opcode opcode, std::uint32_t a, std::uint32_t b) {
-  label.push_back(here());
+  label.push_back({here(), known_});
   emit(opcode, a, b);
 }
 
 void Compiler::place(Label& label) {
-  for (const std::uint32_t at : label) program_.code[at].c = here();
+  for (const Jump& waiting : label) {
+    program_.code[waiting.position].c = here();
+    known_.meet(waiting.known);
+  }
   label.clear();
 }
 
@@ -174,6 +179,7 @@ void Compiler::compile_routine(std::size_t number) {
   const Callee callee = callees_[number];
   const auto next_register = [&] { return static_cast<Register>(program_.registers.size()); };
   Routine routine{.start = here(), .first = next_register()};
+  known_.forget();
   in_routine_ = true;
   in_route_ = std::holds_alternative<ir::RouteId>(callee);
   for (const ir::LocalId local : std::visit([&](auto id) { return ir_[id].parameters; }, callee)) {

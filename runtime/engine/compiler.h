@@ -4,7 +4,7 @@
 #include <map>
 #include <variant>
 
-#include "engine/bytecode.h"
+#include "engine/known_reads.h"
 #include "ir/reach.h"
 
 namespace cambrian::engine {
@@ -18,7 +18,11 @@ class Compiler {
 
  private:
   /// The jumps that wait for one target.
-  using Label = std::vector<std::uint32_t>;
+  struct Jump {
+    std::uint32_t position = 0;
+    KnownReads known;
+  };
+  using Label = std::vector<Jump>;
   using Callee = std::variant<ir::FunctionId, ir::RouteId>;
   /// A route whose body is written into the step that calls it.
   struct Expansion {
@@ -163,6 +167,7 @@ class Compiler {
   std::vector<Callee> callees_;    ///< By routine.
   std::map<Callee, std::uint32_t> routine_of_;
 
+  KnownReads known_;
   Frame frame_;
   bool in_route_ = false;
   bool in_routine_ = false;

@@ -59,7 +59,9 @@ class Heap {
     return row;
   }
   [[nodiscard]] Handle next_row() const { return cells_.size(); }
-  void fill(Handle row, std::size_t position, const Word& word) { cells_[row + position] = word; }
+  void fill(Handle row, std::size_t position, const Word& word) {
+    copy_limbs(cells_[row + position], word);
+  }
   [[nodiscard]] const Word& cell(Handle row, std::size_t position) const {
     return cells_[row == 0 ? 0 : row + position];
   }

@@ -108,7 +108,7 @@ const Instruction* Machine::assign(const Instruction* at, const Checked& result)
   if (result.panic != Panic::none) [[unlikely]] {
     return panic(at, result.panic);
   }
-  registers_[at->a] = result.value;
+  copy_limbs(registers_[at->a], result.value);
   return at + 1;
 }
 
@@ -149,16 +149,21 @@ std::span<const Word> Machine::gather(std::span<const Register> list) {
   returns_.push_back({.call = at, .saved_routine = is_running});
   const auto parameters = registers_.begin() + routine.first;
   // Each list is read before any is written, since they may overlap.
-  std::array<Word, kFrameRegisters.size()> frame;
-  if (site.frame) std::ranges::copy(gather(site.frame->all()), frame.begin());
+  const std::size_t frame = saved_.size();
+  if (site.frame) {
+    for (const Register index : site.frame->all())
+      copy_limbs(saved_.emplace_back(), registers_[index]);
+  }
   if (is_running) {
     saved_.insert(saved_.end(), parameters, registers_.begin() + routine.end);
     std::ranges::copy(gather(site.arguments), parameters);
   } else {
-    std::ranges::transform(site.arguments, parameters, [&](Register r) { return registers_[r]; });
+    for (std::size_t i = 0; i < site.arguments.size(); ++i) {
+      copy_limbs(registers_[routine.first + i], registers_[site.arguments[i]]);
+    }
   }
-  for (std::size_t i = 0; site.frame && i < frame.size(); ++i) {
-    saved_.push_back(std::exchange(registers_[kFrameRegisters[i]], frame[i]));
+  for (std::size_t i = 0; site.frame && i < kFrameRegisters.size(); ++i) {
+    std::swap(registers_[kFrameRegisters[i]], saved_[frame + i]);
   }
   return program_.code.data() + routine.start;
 }
@@ -167,16 +172,17 @@ std::span<const Word> Machine::gather(std::span<const Register> list) {
   const auto [call, saved_routine] = returns_.back();
   returns_.pop_back();
   const CallSite& site = program_.calls[call->b];
-  const Word result = registers_[at->a];
+  Word result;
+  copy_limbs(result, registers_[at->a]);
   const auto take_back = [&](Register index) {
     registers_[index] = saved_.back();
     saved_.pop_back();
   };
-  for (std::size_t i = kFrameRegisters.size(); site.frame && i-- > 0;)
-    take_back(kFrameRegisters[i]);
   const Routine& routine = program_.routines[site.routine];
   for (Register index = routine.end; saved_routine && index-- > routine.first;) take_back(index);
-  registers_[call->a] = result;
+  for (std::size_t i = kFrameRegisters.size(); site.frame && i-- > 0;)
+    take_back(kFrameRegisters[i]);
+  copy_limbs(registers_[call->a], result);
   return call + 1;
 }
 
@@ -217,7 +223,7 @@ template <bool kIsObserved>
   const std::uint8_t* const watched = watched_;
   Collections& collections = heap_.collections;
   const auto narrow = [&](Register index) { return DoubleLimb{r[index].low()}; };
-  const auto set = [&](const Word& value) { r[at++->a] = value; };
+  const auto set = [&](const Word& value) { copy_limbs(r[at++->a], value); };
   const auto take = [&](Edge edge, const Instruction* next) {
     if (watched[edge] != 0) [[unlikely]] {
       watcher_->on_edge(*at, edge);
@@ -232,6 +238,7 @@ template <bool kIsObserved>
     at = divisor == 0 ? panic(at, Panic::zero_divisor)
                       : assign_narrow(at, operation(r[at->b].low(), divisor));
   };
+  const auto unless_wrapped = [&](bool wraps) { at = wraps ? panic(at, Panic::overflow) : at + 1; };
   const auto entry = [&]() -> const Table::Entry& {
     return collections[r[at->b].low()].entries()[r[at->c].low()];
   };
@@ -246,8 +253,8 @@ template <bool kIsObserved>
       case Opcode::multiply_narrow: at = assign_narrow(at, narrow(i.b) * narrow(i.c)); break;
       case Opcode::divide_narrow: divide(std::divides{}); break;
       case Opcode::remainder_narrow: divide(std::modulus{}); break;
-      case Opcode::add_wide: at = assign(at, checked_add(i.type, r[i.b], r[i.c])); break;
-      case Opcode::subtract_wide: at = assign(at, checked_subtract(i.type, r[i.b], r[i.c])); break;
+      case Opcode::add_wide: unless_wrapped(add_limbs(r[i.a], r[i.b], r[i.c])); break;
+      case Opcode::subtract_wide: unless_wrapped(subtract_limbs(r[i.a], r[i.b], r[i.c])); break;
       case Opcode::compute: at = compute(at); break;
       case Opcode::convert_signed:
         at = assign(at, checked_convert({.is_signed = true}, i.type, r[i.b]));
@@ -281,11 +288,9 @@ template <bool kIsObserved>
       case Opcode::item_at: set(entry().value); break;
       case Opcode::key_at: set(entry().key); break;
       case Opcode::map_get: set(collections.get(r[i.b].low(), r[i.c])); break;
-      case Opcode::map_has: {
-        const Table& table = collections[r[i.b].low()];
-        set(static_cast<unsigned>(table.find(r[i.c]) < table.size()));
+      case Opcode::map_has:
+        set(static_cast<unsigned>(collections[r[i.b].low()].find(r[i.c]) != nullptr));
         break;
-      }
       case Opcode::map_put: set(collections.put(r[i.b].low(), r[i.c], r[i.d])); break;
       case Opcode::push: set(collections.push(r[i.b].low(), r[i.c])); break;
 

@@ -20,9 +20,9 @@ std::size_t Table::bucket_of(const Word& key) const {
   return bucket;
 }
 
-std::size_t Table::find_indexed(const Word& key) const {
+const Table::Entry* Table::find_indexed(const Word& key) const {
   const std::uint32_t found = index_[bucket_of(key)];
-  return found == 0 ? entries_.size() : found - 1;
+  return found == 0 ? nullptr : &entries_[found - 1];
 }
 
 void Table::index_last() {

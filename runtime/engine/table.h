@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "support/word.h"
+#include "engine/limbs.h"
 
 namespace cambrian::engine {
 
@@ -37,18 +37,25 @@ class Table {
       resize(edit);
     }
   }
+  void set(std::size_t position, const Word& value) { copy_limbs(entries_[position].value, value); }
 
-  /// The position of a key, or `size()` if it is absent.
-  [[nodiscard]] std::size_t find(const Word& key) const {
+  /// Null if the key is absent.
+  [[nodiscard]] const Entry* find(const Word& key) const {
     if (!index_.empty()) return find_indexed(key);
-    std::size_t position = 0;
-    while (position < entries_.size() && entries_[position].key != key) ++position;
-    return position;
+    for (const Entry& entry : entries_) {
+      if (entry.key.low() == key.low() && entry.key == key) return &entry;
+    }
+    return nullptr;
+  }
+  [[nodiscard]] std::uint32_t position_of(const Entry& entry) const {
+    return static_cast<std::uint32_t>(&entry - entries_.data());
   }
 
   /// The key must be absent.
   void push(const Word& key, const Word& value) {
-    entries_.push_back({.key = key, .value = value});
+    Entry& added = entries_.emplace_back();
+    copy_limbs(added.key, key);
+    copy_limbs(added.value, value);
     if (has_keys_ && (entries_.size() > kLargestUnindexed || !index_.empty())) index_last();
   }
   void pop();
@@ -65,7 +72,7 @@ class Table {
 
   [[nodiscard]] std::size_t home_of(const Word& key) const;
   [[nodiscard]] std::size_t bucket_of(const Word& key) const;
-  [[nodiscard]] std::size_t find_indexed(const Word& key) const;
+  [[nodiscard]] const Entry* find_indexed(const Word& key) const;
   void index_last();
   void swap_with_last(std::size_t position);
   void resize(Edit& edit);

@@ -41,19 +41,23 @@ class World {
 
   [[nodiscard]] const Word& load(std::size_t slot) const { return state_.slots[slot]; }
   void store(std::size_t slot, const Word& value) {
-    if (is_journaling_) journal_.emplace_back(slot, state_.slots[slot]);
-    state_.slots[slot] = value;
+    if (is_journaling_) {
+      auto& [changed, old] = journal_.emplace_back();
+      changed = slot;
+      copy_limbs(old, state_.slots[slot]);
+    }
+    copy_limbs(state_.slots[slot], value);
   }
 
   /// Null if there is none.
   Instance* find(const Word& address) {
-    const std::size_t position = positions_.find(address);
-    return position < positions_.size() ? &state_.instances[position] : nullptr;
+    const Table::Entry* const found = positions_.find(address);
+    return found != nullptr ? &state_.instances[positions_.position_of(*found)] : nullptr;
   }
   /// The address must be free. Returns the base of the slots, which hold defaults.
   std::uint32_t create(const Word& address, ir::EntityId entity, std::size_t slot_count) {
     const auto base = static_cast<std::uint32_t>(state_.slots.size());
-    state_.slots.resize(base + slot_count);
+    for (std::size_t i = 0; i < slot_count; ++i) state_.slots.emplace_back();
     state_.instances.push_back({.address = address, .entity = entity, .base = base});
     positions_.push(address, 0);
     return base;

@@ -39,7 +39,10 @@ Word Builder::draw(const engine::DrawSite& site) {
   const bool is_plain = given_ == nullptr && record_ == nullptr && shape.kind == Kind::word;
   if (!is_plain || site.among) return draw_in_general(site);
   if (!site.has_range) return chooser_->word(shape.domain, site);
-  return chooser_->word(shape.domain.within(machine_[site.low], machine_[site.high]), site);
+  Domain range = shape.domain.within(0, 0);
+  engine::copy_limbs(range.low, machine_[site.low]);
+  engine::copy_limbs(range.high, machine_[site.high]);
+  return chooser_->word(range, site);
 }
 
 [[gnu::noinline]] Word Builder::draw_in_general(const engine::DrawSite& site) {
@@ -131,7 +134,7 @@ void Builder::add_entry(const Shape& entry, std::size_t position, engine::Table&
       part_of(given, 0) == nullptr ? chooser_->key(*fields[0], *site_, position) : std::nullopt;
   const Word key = likely ? taken(*fields[0], *likely, next_part(recorded))
                           : build(*fields[0], part_of(given, 0), next_part(recorded));
-  if (table.find(key) == table.size()) {
+  if (table.find(key) == nullptr) {
     table.push(key, build(*fields[1], part_of(given, 1), next_part(recorded)));
   } else if (record != nullptr) {
     record->parts.pop_back();

@@ -30,7 +30,10 @@ class Dice {
   /// `count` random bits. The test is on `widest`, which stays the same and so is predicted.
   Word bits(unsigned count, unsigned widest) {
     if (widest <= Word::kLimbBits) return next() & low_mask(count).low();
-    return Word{next(), next(), next(), next()} & low_mask(count);
+    const std::uint64_t first = next();
+    return Word{first, fold_product(first, 0x8ebc6af09c88c6e3),
+                fold_product(first, 0x589965cc75374cc3), fold_product(first, 0xe7037ed1a0b428db)} &
+           low_mask(count);
   }
   /// A number whose count of bits is uniform, up to `widest`.
   Word of_any_width(unsigned widest) {

@@ -9,18 +9,19 @@ namespace {
 using Recording = Runner::Recording;
 
 // Work is counted in instructions of the machine, so that it is the same on every run.
-constexpr std::uint64_t kFirstCredit = 3'000'000;
+/// Each new lead earns this much, so that even a short search follows them all.
+constexpr std::uint64_t kCreditForLead = 60'000;
 constexpr std::uint64_t kWorkForTurn = 200;
 constexpr std::uint64_t kWorkForMove = 100;
 constexpr std::uint64_t kCostOfTracing = 6;
-constexpr std::uint64_t kLeastSolving = 12'000;
-constexpr std::uint64_t kMostSolving = 400'000;
+constexpr std::uint64_t kLeastSolving = 24'000;
+constexpr std::uint64_t kMostSolving = 800'000;
 
 /// Guidance works this many times as much as blind drawing, until it has been fruitless for so
 /// much work for each edge of the program. Then its share falls, to no less than the least.
 constexpr double kFullShare = 8;
-constexpr double kPatienceForEdge = 200'000;
-constexpr double kLeastShare = 0.125;
+constexpr double kPatienceForEdge = 60'000;
+constexpr double kLeastShare = 1.0 / 32;
 
 constexpr std::size_t kLongestNewTrace = 24;
 
@@ -39,8 +40,7 @@ void Guide::start_batch(const Corpus& known, const Dice& dice) {
   dice_ = dice;
   blind_work_ = 0;
   next_turn_ = plan_.is_guided ? 0 : ~std::uint64_t{0};
-  const bool is_first = std::ranges::none_of(known.leads, &Lead::is_covered);
-  credit_ = is_first && !known.leads.empty() ? kFirstCredit : 0;
+  credit_ = 0;
   mutations_left_ = 0;
   stuck_.reset();
   tracer_.clear();
@@ -112,7 +112,15 @@ std::optional<engine::Edge> Guide::choose_lead() {
 Outcome Guide::take_up_lead() {
   lead_ = dice_.one_in(4) ? std::nullopt : choose_lead();
   example_ = lead_ ? coverage_.corpus.leads[*lead_].example : nullptr;
-  const Outcome traced = trace(example_.get());
+  // What a few more moves would need in order to go further is worth solving for as well.
+  const bool is_open = lead_ && !coverage_.corpus.leads[*lead_].is_covered &&
+                       coverage_.corpus.leads[*lead_].is_computed;
+  std::optional<Choice> extended;
+  if (example_ != nullptr && example_->has_trace() && dice_.one_in(is_open ? 8 : 2)) {
+    extended = *example_;
+    extended->moves().resize(extended->moves().size() + 1 + dice_.below(4));
+  }
+  const Outcome traced = trace(extended ? &*extended : example_.get());
   if (engine::is_fault(traced)) return traced;
   file_leads();
   if (example_ == nullptr) example_ = std::make_shared<const Choice>(runner_.record);
@@ -159,6 +167,7 @@ void Guide::file_leads() {
   for (const Condition& condition : tracer_.tape().conditions) {
     if (!condition.edge || !condition.may_flip) continue;
     Lead& lead = coverage_.corpus.leads[*condition.edge ^ 1U];
+    if (!lead.is_computed && !lead.is_covered) credit_ += kCreditForLead;
     lead.is_computed = true;
     if (lead.example != nullptr) continue;
     if (traced == nullptr) traced = std::make_shared<const Choice>(runner_.record);

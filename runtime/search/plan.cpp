@@ -9,7 +9,7 @@ std::uint64_t Plan::batch_size() const {
   return depth == 0 ? kCases : std::max(kMoves / depth, kFewestTraces);
 }
 
-bool Plan::is_long() const { return seconds || runs > 4 * batch_size(); }
+bool Plan::is_long() const { return seconds || runs > 2 * batch_size(); }
 
 Plan plan_for(const Settings& settings, const ir::Test& test) {
   const auto from = [&](const auto& own) {

@@ -10,7 +10,7 @@ constexpr std::size_t kMostUnknownsOfGoal = 20;
 constexpr std::size_t kMostUnknowns = 48;
 constexpr std::size_t kMostConditions = 80;
 constexpr std::size_t kMostRounds = 4;
-constexpr std::uint64_t kWorkForOperation = 4;
+constexpr std::uint64_t kWorkForOperation = 6;
 
 }  // namespace
 

@@ -8,17 +8,51 @@ namespace {
 
 using Kind = Domain::Kind;
 
-/// Out of 256 choices of a word, how many are of each sort. The rest are uniform.
-struct Shares {
-  unsigned special;
-  unsigned repeated;
-  unsigned small;
-};
-constexpr Shares kEarly{.special = 130, .repeated = 56, .small = 70};
-constexpr Shares kLater{.special = 44, .repeated = 26, .small = 76};
+using Recipe = RandomChooser::Recipe;
+using Recipes = RandomChooser::Recipes;
+
+/// How many recipes are of each sort. The rest are uniform.
+constexpr Recipes recipes(unsigned special, unsigned repeated, unsigned small, bool is_number) {
+  constexpr auto kSpecial = std::to_array<Recipe>({{Recipe::low},
+                                                   {Recipe::constant},
+                                                   {Recipe::high},
+                                                   {Recipe::zero},
+                                                   {Recipe::constant},
+                                                   {Recipe::zero, 1},
+                                                   {Recipe::limit},
+                                                   {Recipe::constant, 1},
+                                                   {Recipe::high},
+                                                   {Recipe::low},
+                                                   {Recipe::constant, -1},
+                                                   {Recipe::high, -1},
+                                                   {Recipe::limit, 1},
+                                                   {Recipe::low, 1},
+                                                   {Recipe::constant},
+                                                   {Recipe::zero, -1}});
+  constexpr auto kRepeatedSteps = std::to_array<std::int8_t>({0, 0, 1, 0, 0, 0, -1, 0});
+  Recipes all;
+  for (unsigned i = 0; i < all.size(); ++i) {
+    Recipe& recipe = all[i] = {Recipe::any};
+    if (i < special) {
+      recipe = kSpecial[i % kSpecial.size()];
+      if (!is_number && recipe.step != 0 && recipe.base != Recipe::low) recipe = {Recipe::constant};
+    } else if (i < special + repeated) {
+      recipe = {Recipe::recent,
+                is_number ? kRepeatedSteps[i % kRepeatedSteps.size()] : std::int8_t{}};
+    } else if (i < special + repeated + small) {
+      recipe = {Recipe::small};
+    }
+  }
+  return all;
+}
+
+/// For numbers and for addresses.
+constexpr std::array kEarly{recipes(130, 56, 70, true), recipes(130, 56, 70, false)};
+constexpr std::array kLater{recipes(44, 26, 76, true), recipes(44, 26, 76, false)};
 /// The moves of a trace have to meet at the same accounts and amounts.
-constexpr Shares kNumbersInTrace{.special = 56, .repeated = 48, .small = 96};
-constexpr Shares kAddressesInTrace{.special = 88, .repeated = 128, .small = 24};
+constexpr std::array kInTrace{recipes(56, 48, 96, true), recipes(88, 128, 24, false)};
+/// Under a ceiling, few numbers are extreme.
+constexpr Recipes kCapped = recipes(24, 56, 176, true);
 constexpr std::uint64_t kEarlyCases = 32;
 
 /// The first cases put every input at its simplest value, then its upper end, then its lower end.
@@ -36,11 +70,24 @@ std::size_t roll(std::uint64_t& dice, std::size_t limit) {
 
 void RandomChooser::choose_ceiling() {
   static constexpr auto kCeilings = std::to_array<unsigned>({2, 4, 8, 12, 20, 32, 64, 90});
-  if (state_.dice.one_in(2)) ceiling_ = state_.dice.pick(kCeilings);
+  if (state_.dice.one_in(2)) return;
+  ceiling_ = state_.dice.pick(kCeilings);
+  recipes_[numbers] = &kCapped;
+}
+
+void RandomChooser::start_attempt() {
+  ++state_.age;
+  recent_count_ = {};
+  sizing_ = nullptr;
+  nestings_ = 0;
+  ceiling_ = Word::kBits;
+  const auto& usual = state_.age <= kEarlyCases ? kEarly : kLater;
+  recipes_ = {&usual[numbers], &usual[addresses]};
 }
 
 void RandomChooser::start_trace() {
   Dice& dice = state_.dice;
+  recipes_ = {&kInTrace[numbers], &kInTrace[addresses]};
   choose_ceiling();
   actions_.clear();
   if (dice.one_in(2)) return;
@@ -60,24 +107,33 @@ std::size_t RandomChooser::action(bool follows_rejection) {
 
 [[gnu::flatten]] Word RandomChooser::word(const Domain& domain, const engine::DrawSite& site) {
   const bool is_in_text = domain.kind == Kind::character || domain.kind == Kind::byte;
-  if (is_in_text || domain.takes_instances || site.is_duration || state_.age <= kCornerCases) {
+  if (is_in_text || domain.takes_instances || site.is_duration || state_.age <= kCornerCases ||
+      has_suggestions_) {
     if (const std::optional<Word> value = unusual(domain, site)) return *value;
   }
-  Word value = favoured(domain);
-  if (domain.kind == Kind::account && !ir::is_plain_account(value)) value = domain.nearest(value);
-  note(sort_of(domain), value);
+  const Sort sort = sort_of(domain);
+  const std::uint64_t dice = state_.dice.next();
+  const Recipe& recipe = (*recipes_[sort])[dice >> 56U];
+  Word value =
+      recipe.base < Recipe::small ? known(domain, recipe, dice) : random(domain, recipe, dice);
+  note(sort, value);
   return value;
 }
 
 [[gnu::noinline]] std::optional<Word> RandomChooser::unusual(const Domain& domain,
                                                              const engine::DrawSite& site) {
   constexpr unsigned kBitsOfYears = 27;
+  Dice& dice = state_.dice;
   if (domain.kind == Kind::character || domain.kind == Kind::byte) return element_of_text(domain);
-  if (site.is_duration && !state_.dice.one_in(4)) {
-    return domain.nearest(small(domain, state_.dice.next(), kBitsOfYears));
-  }
+  if (site.is_duration && !dice.one_in(4)) return domain.nearest(dice.of_any_width(kBitsOfYears));
   if (state_.age == 1) return domain.simplest();
   if (state_.age <= kCornerCases) return domain.nearest(state_.age == 2 ? domain.high : domain.low);
+  const std::span<const Word> suggested = suggested_[sort_of(domain)];
+  if (!suggested.empty() && dice.one_in(4)) {
+    const bool is_exact = domain.is_address() || !dice.one_in(4);
+    const Word value = dice.pick(suggested) + (is_exact ? Word{} : Word{dice.below(3)} - 1);
+    if (domain.nearest(value) == value) return value;
+  }
   return domain.takes_instances ? instance(domain) : std::nullopt;
 }
 
@@ -108,67 +164,58 @@ Word RandomChooser::element_of_text(const Domain& domain) {
   }
 }
 
-Word RandomChooser::favoured(const Domain& domain) {
+[[gnu::noinline]] Word RandomChooser::known(const Domain& domain, const Recipe& recipe,
+                                            std::uint64_t dice) {
+  static constexpr Word kZero;
   const Sort sort = sort_of(domain);
-  const Shares& in_trace = sort == numbers ? kNumbersInTrace : kAddressesInTrace;
-  const Shares& in_case = state_.age <= kEarlyCases ? kEarly : kLater;
-  const Shares& shares = subject_.shapes.move() != nullptr ? in_trace : in_case;
-  std::uint64_t dice = state_.dice.next();
-  const std::size_t pick = roll(dice, 256);
-  // Under a ceiling, few numbers are extreme.
-  const bool is_capped = ceiling_ < Word::kBits && sort == numbers;
-  Word value;
-  if (pick >= shares.special + shares.repeated + shares.small && !is_capped) return uniform(domain);
-  if (pick < (is_capped ? shares.special / 2 : shares.special)) {
-    value = special(domain, dice);
-  } else if (pick < shares.special + shares.repeated && recent_count_[sort] > 0) {
-    value = recent_[sort][roll(dice, std::min(recent_count_[sort], kRemembered))];
-    // Now and then a number is one off.
-    if (sort == numbers && roll(dice, 4) == 0) value = roll(dice, 2) == 0 ? value + 1 : value - 1;
-  } else {
-    value = small(domain, dice, std::min<std::uint64_t>(ceiling_, 2 * state_.age));
+  const auto one_of = [rolled = roll(dice, 1U << 16U)](std::size_t count) {
+    return rolled * count >> 16U;
+  };
+  const std::span<const Word> constants = sort == numbers ? subject_.numbers : subject_.addresses;
+  const std::size_t remembered = std::min(recent_count_[sort], kRemembered);
+  const Word* const constant = &constants[one_of(constants.size())];
+  const std::array bases{&domain.low,
+                         &domain.high,
+                         &kZero,
+                         constant,
+                         remembered > 0 ? &recent_[sort][one_of(remembered)] : constant,
+                         &low_mask((8U << (one_of(12) / 2)) - (one_of(12) % 2))};
+  const auto step = static_cast<std::uint64_t>(std::int64_t{recipe.step});
+  const auto sign = static_cast<std::uint64_t>(std::int64_t{recipe.step} >> 1U);
+  const Word value = *bases[recipe.base] + Word{step, sign, sign, sign};
+  if (!domain.holds(value)) return uniform(domain);
+  return domain.kind == Kind::account && !ir::is_plain_account(value) ? domain.nearest(value)
+                                                                      : value;
+}
+
+/// Near the simplest value, at a distance whose number of bits is uniform, or anywhere.
+Word RandomChooser::random(const Domain& domain, const Recipe& recipe, std::uint64_t dice) {
+  const auto offset_of = [&](unsigned widest) {
+    const std::uint64_t most = std::min<std::uint64_t>({widest, ceiling_, 2 * state_.age});
+    const std::array<std::size_t, 2> widths{roll(dice, most + 1), widest};
+    return state_.dice.bits(static_cast<unsigned>(widths[recipe.base - Recipe::small]),
+                            domain.number.bits);
+  };
+  if (domain.is_whole) {
+    const Word value = offset_of(domain.number.bits);
+    // Random bits do not hit an account that is not plain, unless they are few.
+    const bool is_low = (value.limbs[0] >> 16U | value.limbs[1] | value.limbs[2]) == 0;
+    return domain.kind == Kind::account && is_low ? domain.nearest(value) : value;
   }
+  const Word span = domain.high - domain.low;
+  const unsigned widest = span.bit_width();
+  Word offset = offset_of(widest);
+  // What is past the end loses its top bit.
+  offset = offset & low_mask(widest - static_cast<unsigned>(offset > span));
+  if (!domain.number.is_negative(domain.low) || recipe.base == Recipe::any)
+    return domain.low + offset;
+  const Word simplest = domain.simplest();
+  const Word value =
+      simplest == domain.high || roll(dice, 2) == 0 ? simplest - offset : simplest + offset;
   return domain.holds(value) ? value : uniform(domain);
 }
 
-Word RandomChooser::special(const Domain& domain, std::uint64_t dice) const {
-  const Sort sort = sort_of(domain);
-  std::size_t which = roll(dice, 16);
-  std::span<const Word> known = sort == numbers ? subject_.numbers : subject_.addresses;
-  if (!suggested_[sort].empty() && roll(dice, 4) != 0) {
-    known = suggested_[sort];
-    which = 11 + (which / 2);
-  }
-  const Word& constant = known[roll(dice, known.size())];
-  switch (which) {
-    case 0:
-    case 1: return domain.low;
-    case 2:
-    case 3: return domain.high;
-    case 4: return domain.low + 1;
-    case 5: return domain.high - 1;
-    case 6: return 0;
-    case 7: return 1;
-    case 8: return domain.number.is_signed ? -Word{1} : constant;
-    // The limits of narrower types, and the values just past them.
-    case 9: return low_mask((8U << roll(dice, 6)) - static_cast<unsigned>(roll(dice, 2)));
-    case 10: return low_mask((8U << roll(dice, 6)) - static_cast<unsigned>(roll(dice, 2))) + 1;
-    case 11: return sort == numbers ? constant + 1 : constant;
-    case 12: return sort == numbers ? constant - 1 : constant;
-    default: return constant;
-  }
-}
-
-/// Near the simplest value, at a distance whose number of bits is uniform.
-Word RandomChooser::small(const Domain& domain, std::uint64_t dice, unsigned most_bits) {
-  const unsigned widest = std::min((domain.high - domain.low).bit_width(), most_bits);
-  const Word distance = state_.dice.bits(static_cast<unsigned>(roll(dice, widest + 1)), widest);
-  if (!domain.number.is_negative(domain.low)) return domain.low + distance;
-  const Word simplest = domain.simplest();
-  return simplest == domain.high || roll(dice, 2) == 0 ? simplest - distance : simplest + distance;
-}
-
-Word RandomChooser::uniform(const Domain& domain) {
+[[gnu::noinline]] Word RandomChooser::uniform(const Domain& domain) {
   Dice& dice = state_.dice;
   const Word span = domain.high - domain.low;
   if (span.fits_limb()) {

@@ -18,6 +18,16 @@ class RandomChooser final : public Chooser {
     std::uint64_t age = 0;  ///< Grows with the index and with each attempt, and sizes grow with it.
   };
 
+  /// How to make a word. A table of these stands in for branches, which could not be predicted.
+  struct Recipe {
+    /// `limit` is that of a narrower type. The last two are random.
+    enum Base : std::uint8_t { low, high, zero, constant, recent, limit, small, any };
+
+    Base base = low;
+    std::int8_t step = 0;
+  };
+  using Recipes = std::array<Recipe, 256>;
+
   RandomChooser(const Subject& subject, engine::Machine& machine, std::uint32_t max_size)
       : subject_(subject), machine_(machine), max_size_(max_size) {}
 
@@ -26,15 +36,10 @@ class RandomChooser final : public Chooser {
   /// Words to try beside the constants of the code. They must stay valid.
   void suggest(std::span<const Word> more_numbers, std::span<const Word> more_addresses) {
     suggested_ = {more_numbers, more_addresses};
+    has_suggestions_ = !more_numbers.empty();
   }
 
-  void start_attempt() {
-    ++state_.age;
-    recent_count_ = {};
-    sizing_ = nullptr;
-    nestings_ = 0;
-    ceiling_ = Word::kBits;
-  }
+  void start_attempt();
   /// Gives the trace a character: some leave out actions, or keep to small numbers.
   void start_trace();
   /// Starts a move. After a rejection, any action may come.
@@ -54,11 +59,10 @@ class RandomChooser final : public Chooser {
 
   static Sort sort_of(const Domain& domain) { return domain.is_address() ? addresses : numbers; }
   void note(Sort sort, const Word& value) {
-    recent_[sort][recent_count_[sort]++ % kRemembered] = value;
+    engine::copy_limbs(recent_[sort][recent_count_[sort]++ % kRemembered], value);
   }
-  Word favoured(const Domain& domain);
-  [[nodiscard]] Word special(const Domain& domain, std::uint64_t dice) const;
-  Word small(const Domain& domain, std::uint64_t dice, unsigned most_bits);
+  Word known(const Domain& domain, const Recipe& recipe, std::uint64_t dice);
+  Word random(const Domain& domain, const Recipe& recipe, std::uint64_t dice);
   Word uniform(const Domain& domain);
   std::optional<Word> unusual(const Domain& domain, const engine::DrawSite& site);
   Word element_of_text(const Domain& domain);
@@ -69,7 +73,9 @@ class RandomChooser final : public Chooser {
   engine::Machine& machine_;
   std::uint32_t max_size_;
   State state_;
+  std::array<const Recipes*, 2> recipes_{};  ///< By sort.
   std::array<std::span<const Word>, 2> suggested_;
+  bool has_suggestions_ = false;
   /// The latest values of this attempt, to choose again.
   std::array<std::array<Word, kRemembered>, 3> recent_;
   std::array<std::size_t, 3> recent_count_{};

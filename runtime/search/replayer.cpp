@@ -52,11 +52,15 @@ void Replayer::on_draw(const engine::DrawSite& site, Choice& record, const Word&
     replay_.bounds.push_back(
         {move_, site.input, whole.within(machine_[site.low], machine_[site.high])});
   } else if (site.among) {
-    const auto [least, most] = std::ranges::minmax(
-        machine_.heap().collections[machine_[*site.among].low()].entries(),
-        [&](const Word& a, const Word& b) { return whole.number.less(a, b); },
-        &engine::Table::Entry::value);
-    replay_.bounds.push_back({move_, site.input, whole.within(least.value, most.value)});
+    std::vector<Word> listed =
+        map_each(machine_.heap().collections[machine_[*site.among].low()].entries(),
+                 [](const engine::Table::Entry& entry) { return entry.value; });
+    std::ranges::sort(listed,
+                      [&](const Word& a, const Word& b) { return whole.number.less(a, b); });
+    const Domain domain = whole.within(listed.front(), listed.back());
+    constexpr std::size_t kMostListed = 16;
+    listed.resize(std::min(listed.size(), kMostListed));
+    replay_.bounds.push_back({move_, site.input, domain, std::move(listed)});
   }
 }
 

@@ -23,6 +23,7 @@ struct Bounds {
   std::optional<std::size_t> move;
   std::size_t input = 0;
   Domain domain;
+  std::vector<Word> listed;  ///< The least values of the list, in order.
 };
 
 /// What a case did with given choices.

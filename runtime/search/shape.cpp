@@ -46,6 +46,7 @@ const Shape* Shapes::word(ir::TypeId id, Domain::Kind if_address, bool takes_ins
               .domain = {.kind = is_address ? if_address : Domain::Kind::number,
                          .number = type.number,
                          .takes_instances = is_address && takes_instances,
+                         .is_whole = !type.number.is_signed && ir_.max_of(id) == type.number.max(),
                          .entity = type.entity,
                          .low = type.number.min(),
                          .high = ir_.max_of(id)}});

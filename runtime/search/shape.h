@@ -22,6 +22,7 @@ struct Domain {
   IntType number;
   /// Only the parameters of an action may be the address of an instance.
   bool takes_instances = false;
+  bool is_whole = false;               ///< Whether it is all the values of an unsigned `number`.
   std::optional<ir::EntityId> entity;  ///< The `E` of `Address<E>`.
   Word low;
   Word high;

@@ -7,7 +7,7 @@
 namespace cambrian::search {
 namespace {
 
-constexpr std::uint64_t kSolving = 3000;
+constexpr std::uint64_t kSolving = 40'000;
 constexpr std::size_t kMostVariables = 64;
 
 class Linked {
@@ -61,41 +61,38 @@ class Linked {
     Problem::Mask fixed = 0;
     for (std::size_t i = 0; i < problem.unknowns.size(); ++i) {
       const std::size_t other = problem.unknowns[i].variable;
-      if (other <= variable || tape.variables[other].choice->shape->is_sequence())
-        fixed |= Problem::Mask{1} << i;
+      const bool is_size = tape.variables[other].choice->shape->is_sequence();
+      if (other < variable || is_size) fixed |= Problem::Mask{1} << i;
     }
-    if (static_cast<std::size_t>(std::popcount(fixed)) < problem.unknowns.size())
-      bisect(problem, fixed);
+    bisect(problem, fixed);
   }
 
-  /// A solution may exist only at every so many values, so each probe tries a few in a row.
+  /// Each probe asks for any solution in which the word is no further from the simplest than so.
   void bisect(Problem& problem, Problem::Mask fixed) {
-    constexpr std::uint64_t kNeighbours = 24;
-    const Domain domain = problem.unknowns[0].domain;
+    Domain& domain = problem.unknowns[0].domain;
+    const TermId word = problem.unknowns[0].term;
     const Word simplest = domain.simplest();
-    const Word start = problem.values[problem.unknowns[0].term];
-    const bool is_below = domain.number.less(start, simplest);
+    const bool is_below = domain.number.less(problem.values[word], simplest);
     std::vector<Word> solution = problem.values;
-    Word high = is_below ? simplest - start : start - simplest;
-    const auto fails_from = [&](const Word& first) {
-      for (Word away = first; away < high && away - first < kNeighbours; away = away + 1) {
-        problem.values = solution;
-        problem.set(0, is_below ? simplest - away : simplest + away);
-        if (!Solver(problem, dice_).solve(away == first ? kSolving : kSolving / 8, fixed)) continue;
-        if (!fails(problem)) return false;
-        solution = problem.values;
-        high = away;
-        return true;
-      }
-      return false;
+    const auto distance = [&] {
+      return is_below ? simplest - solution[word] : solution[word] - simplest;
+    };
+    const auto fails_within = [&](const Word& most) {
+      const Word end = is_below ? simplest - most : simplest + most;
+      domain.low = is_below ? end : simplest;
+      domain.high = is_below ? simplest : end;
+      problem.values = solution;
+      problem.set(0, end);
+      if (!Solver(problem, dice_).solve(kSolving, fixed) || !fails(problem)) return false;
+      solution = problem.values;
+      return true;
     };
     // Most words are as low as they can be already.
-    if (fails_from(0) ||
-        !(fails_from(high >> 1U) || fails_from(high - std::min<Word>(high, kNeighbours))))
-      return;
-    for (Word low = kNeighbours; low < high && shrinking_.has_budget();) {
-      const Word middle = low + ((high - low) >> 1U);
-      if (!fails_from(middle)) low = middle + 1;
+    if (distance().is_zero() || fails_within(0)) return;
+    if (!fails_within(distance() >> 1U) && !fails_within(distance() - 1)) return;
+    for (Word low = 1; low < distance() && shrinking_.has_budget();) {
+      const Word middle = low + ((distance() - low) >> 1U);
+      if (!fails_within(middle)) low = middle + 1;
     }
   }
 

@@ -65,6 +65,11 @@ void lower(Shrinking& shrinking, const Leaves& leaves, Effort effort,
     return at(is_below ? simplest - away : simplest + away);
   };
 
+  for (const std::size_t leaf : leaves) {
+    const std::vector<Word>& listed = candidate.leaves[leaf].listed;
+    if (std::ranges::any_of(listed, [&](const Word& value) { return at(value) == Trial::fails; }))
+      return;
+  }
   // Trying the simplest values in order finds the true minimum of a small type.
   constexpr std::uint64_t kSmallType = 256;
   const std::uint64_t scanned = effort == Effort::quick ? 4 : kSmallType;

@@ -4,16 +4,18 @@ namespace cambrian::search {
 
 Draft::Draft(const Replay& best)
     : root(std::make_unique<Choice>(best.choices)), nodes(nodes_of(*root)) {
-  Map<const Choice*, const Domain*> bounded;
+  Map<const Choice*, const Bounds*> bounded;
   for (const Bounds& bounds : best.bounds) {
     const Choice& owner = bounds.move ? root->moves()[*bounds.move] : *root;
-    bounded[&owner.parts[bounds.input]] = &bounds.domain;
+    bounded[&owner.parts[bounds.input]] = &bounds;
   }
   for (Choice* const node : nodes) {
     if (node->shape->is_sequence()) sequences.push_back(node);
     if (node->shape->kind != Shape::Kind::word) continue;
     const auto found = bounded.find(node);
-    leaves.push_back({&node->word, found == bounded.end() ? node->shape->domain : *found->second});
+    leaves.push_back(found == bounded.end()
+                         ? Leaf{&node->word, node->shape->domain}
+                         : Leaf{&node->word, found->second->domain, found->second->listed});
   }
 }
 

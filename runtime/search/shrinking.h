@@ -13,6 +13,7 @@ struct Draft {
   struct Leaf {
     Word* word;
     Domain domain;
+    std::vector<Word> listed;
   };
 
   explicit Draft(const Replay& best);

@@ -9,7 +9,7 @@ namespace {
 
 using Relation = Condition::Relation;
 
-constexpr std::uint64_t kWorkForStep = 12;
+constexpr std::uint64_t kWorkForStep = 20;
 constexpr std::uint64_t kWorkForFactor = 200;
 /// After so many steps without a gain, the false conditions weigh more, and then it starts anew.
 constexpr unsigned kPatience = 12;
@@ -68,7 +68,7 @@ double Solver::cost() {
 
 std::size_t Solver::false_condition(Mask locked, std::size_t except) {
   const std::size_t count = problem_.conditions.size();
-  problem_.work += count;
+  problem_.work += kWorkForStep + (2 * count);
   for (std::size_t left = count, i = dice_.below(count); left > 0; --left) {
     i = i + 1 == count ? 0 : i + 1;
     const Condition& c = problem_.conditions[i];
@@ -109,6 +109,7 @@ void Solver::steer(TermId id, Word target, Mask& locked) {
 }
 
 void Solver::satisfy(const Condition& c, Mask& locked) {
+  problem_.work += kWorkForStep;
   const bool left_is_free = (problem_.masks[c.left] & ~locked) != 0;
   const bool is_left =
       left_is_free && ((problem_.masks[c.right] & ~locked) == 0 || dice_.one_in(2));

@@ -90,11 +90,10 @@ TermId Tracer::follow(Choice& choice, const Word& built) {
 void Tracer::on_lookup(const Instruction& i) {
   const engine::Table& table = machine_.heap().collections[machine_[i.b].low()];
   const Word& key = machine_[i.c];
-  const std::size_t position = table.find(key);
-  const bool is_found = position < table.size();
-  shadows_[i.a] = is_found && i.opcode == Opcode::map_get
-                      ? kept(Store::entry, key, table.entries()[position].value)
-                      : 0;
+  const engine::Table::Entry* const found = table.find(key);
+  const bool is_found = found != nullptr;
+  shadows_[i.a] =
+      is_found && i.opcode == Opcode::map_get ? kept(Store::entry, key, found->value) : 0;
   if (table.size() == 0) return;
   const Word& other = is_found ? key : table.entries()[tape_.terms.size() % table.size()].key;
   const TermId stored = kept(Store::key, 0, other);
@@ -137,7 +136,7 @@ void Tracer::on_memory(const Instruction& i) {
   } else if (i.opcode == Opcode::key_at) {
     shadows_[i.a] = kept(Store::key, 0, table().entries()[at(i.c).low()].key);
   } else if (i.opcode == Opcode::map_put) {
-    if (table().find(at(i.c)) == table().size()) keep(Store::key, 0, at(i.c), shadow(i.c));
+    if (table().find(at(i.c)) == nullptr) keep(Store::key, 0, at(i.c), shadow(i.c));
     keep(Store::entry, at(i.c), at(i.d), shadow(i.d));
     note(at(i.c));
     note(at(i.d));
