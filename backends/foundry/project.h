@@ -20,7 +20,16 @@ struct Project {
   std::vector<TestName> tests;  ///< In the order of the module's.
 };
 
+/// Who runs the project.
+enum class Audience : std::uint8_t {
+  user,
+  /// `cambrian test`, which reads `forge test --json -vv`. No `@solidity_import` is followed, and
+  /// an invariant is one campaign that counts its moves.
+  cambrian,
+};
+
 /// A Foundry project that needs no library and no network.
-Project generate(const ir::Module& ir, const Sources& sources, const Settings& settings);
+Project generate(const ir::Module& ir, const Sources& sources, const Settings& settings,
+                 Audience audience = Audience::user);
 
 }  // namespace cambrian::foundry

@@ -4,8 +4,7 @@
 
 #include "ir/public_names.h"
 #include "ir/walk.h"
-#include "solidity/functions.h"
-#include "support/text.h"
+#include "solidity/spelling.h"
 
 namespace cambrian::solidity {
 namespace {
@@ -16,42 +15,20 @@ namespace {
 
 }  // namespace
 
-std::vector<std::string> texts(const Codes& codes) {
-  return map_each(codes, [](const Code& code) { return code.text; });
-}
-
-Code call(std::string_view name, const Codes& arguments) {
-  // An external call keeps an address, a selector and a value below its arguments.
-  constexpr unsigned kBelowArguments = 3;
-  Code code{.text = fit(name, texts(arguments)), .depth = kBelowArguments};
-  for (unsigned i = 0; i < arguments.size(); ++i)
-    code.depth = std::max(code.depth, kBelowArguments + i + arguments[i].depth);
-  return code;
-}
-
-Code indexed(std::string_view base, const Codes& keys) {
-  Code code{.text = std::string{base}};
-  for (const Code& key : keys) {
-    code.text += fmt::format("[{}]", key.text);
-    code.depth = std::max(code.depth, key.depth + 1);
-  }
-  return code;
-}
-
-Code Surroundings::read(ir::MemberId /*member*/, const Codes& /*keys*/) { out_of_reach(); }
-Code Surroundings::observe(ir::Op /*op*/, ir::MemberId /*member*/, const Codes& /*keys*/) {
+Code Surroundings::read(Body& /*body*/, const Spot& /*spot*/, const Aspect& /*aspect*/) {
   out_of_reach();
 }
 std::string Surroundings::block_field(ir::ContextField field) {
   if (field == ir::ContextField::timestamp) return "block.timestamp";
   return field == ir::ContextField::block_number ? "block.number" : "block.chainid";
 }
-std::string Surroundings::constant(ir::ConstantId /*id*/) { out_of_reach(); }
+bool Surroundings::declares(ir::ConstantId /*id*/) const { return false; }
 std::string Surroundings::macro(ir::FunctionId /*id*/) { out_of_reach(); }
-std::string Surroundings::self() { out_of_reach(); }
-std::string Surroundings::factory() { out_of_reach(); }
+Code Surroundings::address_of(Body& /*body*/, ir::EntityId /*entity*/, const Codes& /*identity*/) {
+  out_of_reach();
+}
 std::optional<std::string> Surroundings::skips_from() { return std::nullopt; }
-Code Surroundings::query(Body& /*body*/, ir::RouteId /*route*/, const Codes& /*arguments*/) {
+Code Surroundings::query(Body& /*body*/, const ir::Expr& /*query*/, const Codes& /*operands*/) {
   out_of_reach();
 }
 
@@ -61,7 +38,7 @@ Body::Body(Unit& unit, Surroundings& surroundings, bool has_frame)
 }
 
 std::string Body::claim(std::string_view wish) {
-  std::string name = ir::public_name(wish);
+  std::string name = ir::public_name(identifier(wish));
   // A trailing underscore is Solidity's own habit for a name that would shadow another.
   if (unit_.names().is_taken(name)) name += '_';
   name = names_.claim(name);
@@ -69,18 +46,25 @@ std::string Body::claim(std::string_view wish) {
   return name;
 }
 
-Code Body::declare(const Variable& wish, const std::optional<Code>& value,
-                   const std::string& name) {
+std::pair<std::string, Code> Body::declaration(const Variable& wish,
+                                               const std::optional<Code>& value,
+                                               const std::string& name) {
   Variable& variable = variables_.emplace_back(wish);
   variable.name = name.empty() ? claim(wish.name) : name;
+  const std::string start = value ? " = " + use(*value) : "";
   if (frame_name_.empty()) {
-    out().line("{} {}{};", variable.located_type(), variable.name,
-               value ? " = " + use(*value) : "");
-    return {.text = variable.name};
+    return {fmt::format("{} {}{}", variable.located_type(), variable.name, start),
+            {.text = variable.name}};
   }
-  Code field{.text = fmt::format("{}.{}", frame_name_, variable.name)};
-  if (value) out().line("{} = {};", field.text, use(*value));
-  return field;
+  const Code field = Code{.text = frame_name_}.dot(variable.name);
+  return {value ? field.text + start : "", field};
+}
+
+Code Body::declare(const Variable& wish, const std::optional<Code>& value,
+                   const std::string& name) {
+  const auto [text, variable] = declaration(wish, value, name);
+  if (!text.empty()) out().line("{};", text);
+  return variable;
 }
 
 void Body::expect_reads(const ir::Exprs& roots) {
@@ -92,13 +76,23 @@ void Body::expect_reads(const ir::Exprs& roots) {
 }
 
 void Body::bind(ir::LocalId local, ir::ExprId value) {
-  const Code code = expr(value);
-  if (is_read(local)) {
-    define(local, declare(unit_.variable(ir_[local].name, ir_[local].type), code));
-  } else if (!ir_.known_word(value)) {
-    out().line("{}; // unused{}", use(code),
-               ir_[value].facts.may_fail() ? ", but it may fail" : "");
-  }
+  const bool is_idle =
+      !is_read(local) && !ir_[value].facts.may_fail() && ir::free_locals(ir_, value).empty();
+  if (!is_idle) bind(local, expr(value));
+}
+
+void Body::bind(ir::LocalId local, const Code& value) {
+  const Code variable = declare(unit_.variable(ir_[local].name, ir_[local].type), value);
+  define(local, variable);
+  if (!is_read(local)) ignore(variable);
+}
+
+Code Body::held(ir::ExprId id, const std::string& name) {
+  const ir::Expr& e = ir_[id];
+  const bool is_cheap = e.as<ir::LocalRef>() != nullptr || ir_.known_word(id) ||
+                        e.node == ir::ExprNode{ir::ContextRef{ir::ContextField::sender}};
+  const Code code = expr(id);
+  return is_cheap ? code : declare(unit_.variable(name, e.type), code);
 }
 
 const std::string& Body::use(const Code& code) {
@@ -106,14 +100,20 @@ const std::string& Body::use(const Code& code) {
   return code.text;
 }
 
+void Body::assign(const Code& target, const Code& value, std::string_view assignment) {
+  // The value is on the stack while the target is computed.
+  deepest_ = std::max(deepest_, target.depth + 2);
+  out().line("{} {} {};", target.text, assignment, use(value));
+}
+
 Codes Body::packed(const std::string& callee, const std::vector<ir::Local>& parameters,
                    const Codes& arguments) {
   if (arguments.size() <= kMostArguments) return arguments;
-  Code code{.text = fit(argument_struct(unit_, callee, variables_of(unit_, parameters)).type,
-                        texts(arguments))};
-  // Each field is stored as soon as it is computed.
-  for (const Code& argument : arguments) code.depth = std::max(code.depth, argument.depth + 2);
-  return {code};
+  return {construct(row_of(unit_, callee, parameters).type, arguments)};
+}
+
+Code Body::shallow(const Code& code, const Variable& wish) {
+  return code.depth > kDeepestOperand ? declare(wish, code) : code;
 }
 
 void Body::write_return(ir::ExprId value) {
@@ -131,10 +131,27 @@ void Body::write_return(ir::ExprId value) {
       write_return(e.operands[1]);
     }
     write_return(e.operands[2]);
+  } else if (!reply_.is_spread || reply_.is_encoded) {
+    write_return(e.type, reply_.is_encoded ? held(value, "result") : expr(value));
+  } else if (e.as<ir::Construct>() != nullptr && !ir_[e.type].has_tag()) {
+    const Code components = call("", operands(e.operands));
+    out().line("return {};", use(components));
   } else {
-    const Code code = expr(value);
-    out().line("return {};", use(code));
+    write_return(e.type, expr(value));
   }
+}
+
+void Body::write_return(ir::TypeId type, const Code& value) {
+  Code reply = value;
+  if (reply_.is_encoded) {
+    reply =
+        reply_.is_spread ? encoded(unit_, row_of(unit_, type), value) : call("abi.encode", {value});
+  } else if (reply_.is_spread) {
+    const Code whole = declare(unit_.variable("result", type), value);
+    reply = call("", map_each(row_of(unit_, type).fields,
+                              [&](const std::string& field) { return whole.dot(field); }));
+  }
+  out().line("return {};", use(reply));
 }
 
 }  // namespace cambrian::solidity

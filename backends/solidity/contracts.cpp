@@ -1,25 +1,24 @@
 #include "solidity/contracts.h"
 
+#include "solidity/declarations.h"
 #include "solidity/entity.h"
 #include "solidity/factory.h"
 
 namespace cambrian::solidity {
 
 std::vector<OutputFile> deployed_files(const Program& program) {
-  const ir::Module& ir = program.ir;
-  std::vector<OutputFile> files = map_each(ir.entities.ids(), [&](ir::EntityId id) {
-    return entity_file(program, id, Build::deployed);
-  });
+  std::vector<OutputFile> files;
+  for (const ir::EntityId id : program.ir.entities.ids()) {
+    if (!program.import_of(id)) files.push_back(entity_file(program, id, Build::deployed));
+  }
   files.push_back(factory_file(program, {}));
 
   Unit unit(program, std::string{kTypesPath});
   Writer shared;
-  for (const ir::EnumId id : ir.enums.ids()) {
-    if (!ir[id].owner) write_enum(shared, unit, ir[id]);
-  }
-  shared.gap();
-  for (const ir::SignalId id : ir.signals.ids()) {
-    if (!ir[id].owner) write_signal(shared, unit, ir[id]);
+  write_declarations(shared, unit, std::nullopt);
+  for (const auto& [key, named] : program.shared) {
+    shared.gap();
+    unit.write_type(shared, named.type, named.name, named.tag);
   }
   if (!shared.text().empty()) files.push_back(unit.finish(shared.text()));
   return files;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solidity/storage.h"
+#include "solidity/unit.h"
 
 namespace cambrian::solidity {
 
@@ -12,8 +12,5 @@ struct ContractName {
 ContractName contract_name(const Program& program, ir::EntityId id, Build build);
 
 OutputFile entity_file(const Program& program, ir::EntityId id, Build build);
-
-void write_enum(Writer& out, Unit& unit, const ir::Enum& declared);
-void write_signal(Writer& out, Unit& unit, const ir::Signal& declared);
 
 }  // namespace cambrian::solidity

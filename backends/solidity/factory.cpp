@@ -1,14 +1,19 @@
 #include "solidity/factory.h"
 
-#include "solidity/abi.h"
 #include "solidity/contracts.h"
+#include "solidity/declarations.h"
+#include "solidity/dispatch.h"
 #include "solidity/entity.h"
-#include "solidity/helpers.h"
 #include "solidity/spelling.h"
 #include "support/text.h"
 
 namespace cambrian::solidity {
 namespace {
+
+/// What the texts below declare, variables included.
+constexpr std::string_view kNames =
+    "Deployed owner isDeployed skipsFrom skipFromClauses createInstance addressFor creationCode "
+    "initCode endowment created reason";
 
 constexpr std::string_view kState = R"(event Deployed(string entityType, address instance);
 
@@ -29,17 +34,24 @@ constexpr std::string_view kConstructor = R"(constructor() {
 })";
 
 constexpr std::string_view kHelpers =
-    R"(/// Marks an address as deployed before its init route runs.
-function occupy(address predicted) private {
+    R"(/// An instance counts as deployed before its init route runs, so that route can deploy too.
+function createInstance(bytes memory initCode, uint256 endowment) private returns (address created) {
     require(msg.sender == owner || isDeployed[msg.sender], "CambrianFactory: unauthorized");
-    require(!isDeployed[predicted]);
-    isDeployed[predicted] = true;
+    created = addressFor(initCode);
+    require(!isDeployed[created]);
+    isDeployed[created] = true;
+    assembly ("memory-safe") {
+        if iszero(create2(endowment, add(initCode, 32), mload(initCode), 0)) {
+            let reason := mload(0x40)
+            returndatacopy(reason, 0, returndatasize())
+            revert(reason, returndatasize())
+        }
+    }
 }
 
 /// The address that CREATE2 gives this code with salt 0.
-function addressFor(bytes memory code, bytes memory arguments) private view returns (address) {
-    bytes32 codeHash = keccak256(bytes.concat(code, arguments));
-    return address(uint160(uint256(keccak256(abi.encodePacked(hex"ff", this, bytes32(0), codeHash)))));
+function addressFor(bytes memory initCode) private view returns (address) {
+    return address(uint160(uint256(keccak256(abi.encodePacked(hex"ff", this, bytes32(0), keccak256(initCode))))));
 })";
 
 class FactoryWriter {
@@ -49,17 +61,13 @@ class FactoryWriter {
         ir_(program.ir),
         instrumented_(instrumented),
         unit_(program, std::string{instrumented.empty() ? kFactoryPath : kInstrumentedFactoryPath}),
-        externals_(unit_, nothing_) {}
+        dispatch_(unit_, nothing_) {}
 
   OutputFile run() {
     const bool is_real = instrumented_.empty();
-    for (const char* const name : {"Deployed", "owner", "isDeployed", "occupy", "addressFor"})
-      unit_.reserve(name);
-    if (!is_real) {
-      for (const std::string_view name : {kInstrumentedFactory, {"skipsFrom"}, {"skipFromClauses"}})
-        unit_.reserve(std::string{name});
-    }
-    const std::vector<ir::EntityId> entities = ir_.entities.ids();
+    const std::vector<ir::EntityId> entities = ir_.own_entities();
+    for (const std::string_view name : split(kNames, " ")) unit_.reserve(std::string{name});
+    if (!is_real) unit_.reserve(std::string{kInstrumentedFactory});
     for (const ir::EntityId id : entities) {
       unit_.reserve(external_deploy(ir_, id).name);
       unit_.reserve(external_predict(ir_, id).name);
@@ -81,9 +89,12 @@ class FactoryWriter {
         write_deploy(id);
         write_predict(id);
       }
-      externals_.write_fallback(out_);
+      dispatch_.write_fallback(out_, {}, false);
       out_.gap();
       out_.lines(kHelpers);
+    }
+    for (const ir::EntityId id : entities) {
+      if (is_real || instrumented_.contains(id)) write_library(id);
     }
     return unit_.finish(out_.text());
   }
@@ -103,64 +114,67 @@ class FactoryWriter {
     return unit_.import(name.path, name.name);
   }
 
-  static Codes constructor_arguments(const Codes& identity) {
-    Codes arguments{{.text = "address(this)"}};
-    append(arguments, identity);
-    return arguments;
+  std::string library(ir::EntityId id) {
+    if (!instrumented_.contains(id)) return unit_.import(kFactoryPath, program_.libraries.at(id));
+    return unit_.name_for(fmt::format("library {}", index_of(id)),
+                          ir_[id].name + "InstrumentedCode");
+  }
+
+  void write_library(ir::EntityId id) {
+    out_.gap();
+    out_.line("/// Keeps the code of {} out of the factory, whose size is limited.", ir_[id].name);
+    const auto block = out_.block("library {}", library(id));
+    const auto function =
+        out_.block("function creationCode() external pure returns (bytes memory)");
+    out_.line("return type({}).creationCode;", contract(id));
+  }
+
+  Code init_code(Body& body, ir::EntityId id, const Codes& identity) {
+    std::vector<ir::Local> parameters = external_predict(ir_, id).parameters;
+    const Code factory{.text = "address(this)"};
+    Code arguments;
+    if (identity_handover(ir_, id) == Handover::encoded) {
+      const Code packed =
+          body.declare(bytes_named("identity"), encoded(unit_, "Identity", parameters, identity));
+      arguments = call("abi.encode", {factory, packed});
+    } else {
+      parameters.insert(parameters.begin(), {.name = "factory", .type = ir::kAddress});
+      arguments = encoded(unit_, "Identity", parameters, with_first(factory, identity));
+    }
+    return call("bytes.concat", {call(library(id) + ".creationCode", {}),
+                                 body.declare(bytes_named("arguments"), arguments)});
   }
 
   void write_predict(ir::EntityId id) {
-    const External function = external_predict(ir_, id);
-    const Signature signature{.name = function.name,
-                              .parameters = variables_of(unit_, function.parameters),
-                              .attributes = "public view",
-                              .result = unit_.variable("", ir::kAddress)};
     out_.gap();
-    write_function(out_, unit_, nothing_, signature, [&](Body& body, const Codes& identity) {
-      const Code arguments = body.declare({.name = "arguments", .type = "bytes", .in_memory = true},
-                                          call("abi.encode", constructor_arguments(identity)));
-      body.out().line("return addressFor(type({}).creationCode, {});", contract(id),
-                      arguments.text);
+    dispatch_.write(out_, external_predict(ir_, id), {}, [&](Body& body, const Codes& identity) {
+      body.write_return(ir::kAddress, call("addressFor", {init_code(body, id, identity)}));
     });
   }
 
   void write_deploy(ir::EntityId id) {
     const std::optional<External> initialize = external_initialize(ir_, id);
     const bool pays_initialize = initialize && initialize->mutability == ir::Mutability::payable;
-    const bool pays_constructor = ir_.deployments_accept_value && !pays_initialize;
+    const Code value{.text = "msg.value"};
     out_.gap();
-    externals_.write(out_, external_deploy(ir_, id), {}, [&](Body& body, const Codes& parameters) {
+    dispatch_.write(out_, external_deploy(ir_, id), {}, [&](Body& body, const Codes& parameters) {
       const auto split = parameters.begin() + static_cast<std::ptrdiff_t>(ir_[id].identity.size());
-      const Codes identity{parameters.begin(), split};
-      const Code instance = body.declare({.name = "instance", .type = "address"},
-                                         call(external_predict(ir_, id).name, identity));
-      body.out().line("occupy({});", instance.text);
-      if (!ir_.deployments_accept_value) body.out().line("require(msg.value == 0);");
-      body.statement(call(fmt::format("new {}{{salt: 0{}}}", contract(id),
-                                      pays_constructor ? ", value: msg.value" : ""),
-                          constructor_arguments(identity)));
-      if (initialize) write_initialize(body, id, *initialize, instance, {split, parameters.end()});
+      const Code code = init_code(body, id, {parameters.begin(), split});
+      // A constructor that is not payable refuses the value.
+      const bool endows = !pays_initialize || !ir_.deployments_accept_value;
+      const Code instance =
+          body.declare({.name = "instance", .type = "address"},
+                       call("createInstance", {code, endows ? value : Code{.text = "0"}}));
+      if (initialize) {
+        const Callee callee{.function = *initialize,
+                            .declarer = initialize->is_wide(ir_) ? "" : contract(id),
+                            .is_contract = true};
+        body.statement(call_out(body, callee, instance, {split, parameters.end()},
+                                endows ? std::nullopt : std::optional{value}));
+      }
       body.out().line("emit Deployed({}, {});", quote(ir_[id].name), instance.text);
-      body.out().line("return {};", instance.text);
+      body.write_return(ir::kAddress, instance);
     });
-  }
-
-  void write_initialize(Body& body, ir::EntityId id, const External& initialize,
-                        const Code& instance, const Codes& arguments) {
-    const std::string_view value =
-        initialize.mutability == ir::Mutability::payable ? "{value: msg.value}" : "";
-    if (arguments.size() <= Body::kMostArguments) {
-      body.statement(
-          call(fmt::format("{}(payable({})).initialize{}", contract(id), instance.text, value),
-               arguments));
-      return;
-    }
-    const Code data = body.declare({.name = "data", .type = "bytes", .in_memory = true},
-                                   encode_call(body, contract(id), initialize, arguments));
-    const Code succeeded = body.declare({.name = "succeeded", .type = "bool"}, std::nullopt);
-    body.out().line("({0}, {1}) = {2}.call{3}({1});", succeeded.text, data.text, instance.text,
-                    value);
-    body.out().line("if (!{}) {}({});", succeeded.text, revert_helper(unit_), data.text);
   }
 
   const Program& program_;
@@ -168,7 +182,7 @@ class FactoryWriter {
   const Set<ir::EntityId>& instrumented_;
   Unit unit_;
   Surroundings nothing_;
-  ExternalWriter externals_;
+  Dispatch dispatch_;
   Writer out_;
 };
 

@@ -23,9 +23,14 @@ bool try_function(Writer& out, Unit& unit, Surroundings& surroundings, const Sig
     const ArgumentStruct packed = argument_struct(unit, prefix, signature.parameters);
     const std::string name = body.claim("args");
     formals.push_back(fmt::format("{} memory {}", packed.type, name));
-    parameters = map_each(packed.fields, [&](const std::string& field) {
-      return Code{.text = fmt::format("{}.{}", name, field)};
-    });
+    Code whole{.text = name};
+    if (has_frame) {
+      whole = body.declare({.name = name, .type = packed.type, .in_memory = true}, whole, name);
+    } else if (!signature.is_unused.empty() && !contains(signature.is_unused, false)) {
+      body.ignore(whole);
+    }
+    parameters =
+        map_each(packed.fields, [&](const std::string& field) { return whole.dot(field); });
   }
   for (std::size_t i = parameters.size(); i < signature.parameters.size(); ++i) {
     const Variable& parameter = signature.parameters[i];
@@ -37,13 +42,13 @@ bool try_function(Writer& out, Unit& unit, Surroundings& surroundings, const Sig
   }
   write(body, parameters);
   const std::size_t slots =
-      formals.size() + (signature.result ? 1 : 0) + body.variables().size() + body.deepest();
+      formals.size() + signature.results.size() + body.variables().size() + body.deepest();
   if (!has_frame && slots > kUsableSlots) return false;
 
-  const std::string returns =
-      signature.result ? fmt::format(" returns ({})", signature.result->located_type()) : "";
-  const auto block = out.block("{}", fit("function " + signature.name, formals,
-                                         fmt::format(" {}{}", signature.attributes, returns)));
+  const std::string tail =
+      (signature.attributes.empty() ? "" : ' ' + signature.attributes) + returns(signature.results);
+  const auto block = out.block(
+      "{}", fit((signature.is_special ? "" : "function ") + signature.name, formals, tail));
   if (has_frame && !body.variables().empty()) {
     out.line("{} memory {};", unit.structure(capitalized(prefix) + "Locals", body.variables()),
              body.frame_name());
@@ -61,6 +66,13 @@ void write_function(Writer& out, Unit& unit, Surroundings& surroundings, const S
   }
 }
 
+std::string returns(const std::vector<Variable>& results) {
+  if (results.empty()) return "";
+  return fmt::format(
+      " returns ({})",
+      join(map_each(results, [](const Variable& result) { return result.located_type(); })));
+}
+
 std::vector<ir::Local> locals_of(const ir::Module& ir, const std::vector<ir::LocalId>& ids) {
   return map_each(ids, [&](ir::LocalId id) { return ir[id]; });
 }
@@ -76,7 +88,7 @@ ArgumentStruct argument_struct(Unit& unit, const std::string& callee,
   NameScope names(&unit.top_level());
   ArgumentStruct packed;
   for (Variable& field : parameters) {
-    field.name = names.claim(ir::public_name(field.name));
+    field.name = names.claim(ir::public_name(identifier(field.name)));
     packed.fields.push_back(field.name);
   }
   packed.type = unit.structure(capitalized(callee) + "Args", parameters);
@@ -98,16 +110,23 @@ void enter(Body& body, const std::vector<ir::LocalId>& locals, const Codes& para
   body.expect_reads(roots);
 }
 
+Signature internal_signature(Unit& unit, std::string name, const std::string& callee,
+                             const std::vector<ir::Local>& parameters, std::string attributes) {
+  return {.name = std::move(name),
+          .parameters = variables_of(unit, parameters),
+          .attributes = std::move(attributes),
+          .takes_struct = parameters.size() > kMostArguments,
+          .struct_prefix = callee};
+}
+
 void write_core_function(Writer& out, Unit& unit, Surroundings& surroundings, ir::FunctionId id,
                          const std::string& name, std::string_view attributes) {
   const ir::Function& function = unit.ir()[id];
-  const Signature signature{
-      .name = name,
-      .parameters = variables_of(unit, locals_of(unit.ir(), function.parameters)),
-      .attributes = std::string{attributes},
-      .result = unit.variable("", function.result),
-      .takes_struct = function.parameters.size() > Body::kMostArguments,
-      .is_unused = unused_among(unit.ir(), function.parameters, {function.body})};
+  Signature signature =
+      internal_signature(unit, name, function.name, locals_of(unit.ir(), function.parameters),
+                         std::string{attributes});
+  signature.results = {unit.variable("", function.result)};
+  signature.is_unused = unused_among(unit.ir(), function.parameters, {function.body});
   write_comment(out, unit, function);
   write_function(out, unit, surroundings, signature, [&](Body& body, const Codes& parameters) {
     enter(body, function.parameters, parameters, {function.body});
@@ -116,7 +135,7 @@ void write_core_function(Writer& out, Unit& unit, Surroundings& surroundings, ir
 }
 
 std::string pure_function(Unit& unit, ir::FunctionId id) {
-  const std::string key = "fn " + unit.ir()[id].name;
+  const std::string key = fmt::format("function {}", index_of(id));
   std::string name = unit.name_for(key, unit.ir()[id].name);
   unit.once(key, [&](Writer& out) {
     Surroundings nothing;
@@ -125,7 +144,42 @@ std::string pure_function(Unit& unit, ir::FunctionId id) {
   return name;
 }
 
+bool is_plain_constant(const ir::Module& ir, ir::ExprId value) {
+  const ir::Expr& e = ir[value];
+  return e.as<ir::Text>() != nullptr ||
+         (e.as<ir::Literal>() != nullptr && (ir[e.type].is_word() || ir[e.type].is_text()));
+}
+
+std::string constant_text(Unit& unit, ir::ExprId value) {
+  Surroundings nothing;
+  return Body(unit, nothing, false).expr(value).text;
+}
+
+std::string file_constant(Unit& unit, ir::ConstantId id) {
+  const ir::Constant& constant = unit.ir()[id];
+  const bool is_plain = is_plain_constant(unit.ir(), constant.value);
+  const std::string key = fmt::format("constant {}", index_of(id));
+  const std::string name = unit.name_for(key, constant.name);
+  unit.once(key, [&](Writer& out) {
+    if (is_plain) {
+      out.line("{} constant {} = {};", unit.type(constant.type), name,
+               constant_text(unit, constant.value));
+      return;
+    }
+    Surroundings nothing;
+    write_function(
+        out, unit, nothing,
+        {.name = name, .attributes = "pure", .results = {unit.variable("", constant.type)}},
+        [&](Body& body, const Codes& /*none*/) {
+          body.expect_reads({constant.value});
+          body.write_return(constant.value);
+        });
+  });
+  return is_plain ? name : name + "()";
+}
+
 void write_comment(Writer& out, const Unit& unit, const ir::Declaration& declaration) {
+  if (declaration.span == Span{}) return;
   for (const std::string_view line : unit.sources().comment_above(declaration.span)) {
     out.lines(trim(fmt::format("/// {}", comment(line))));
   }

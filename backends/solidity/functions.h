@@ -9,10 +9,11 @@ struct Signature {
   std::string name;
   std::vector<Variable> parameters;
   std::string attributes;  ///< Such as `external view`.
-  std::optional<Variable> result;
+  std::vector<Variable> results;
   bool takes_struct = false;    ///< The parameters arrive as the fields of one struct.
   std::vector<bool> is_unused;  ///< By parameter. It may be left empty.
   std::string struct_prefix;    ///< For the names of its structs, if not its own name.
+  bool is_special = false;      ///< Such as `constructor`, which no `function` precedes.
 };
 
 /// Writes the statements of a function, given how to read its parameters. It may run twice.
@@ -21,6 +22,8 @@ using BodyWriter = std::function<void(Body&, const Codes& parameters)>;
 void write_function(Writer& out, Unit& unit, Surroundings& surroundings, const Signature& signature,
                     const BodyWriter& write);
 
+/// Such as ` returns (bool)`, or nothing.
+std::string returns(const std::vector<Variable>& results);
 std::vector<ir::Local> locals_of(const ir::Module& ir, const std::vector<ir::LocalId>& ids);
 std::vector<Variable> variables_of(Unit& unit, const std::vector<ir::Local>& locals);
 
@@ -39,11 +42,22 @@ std::vector<bool> unused_among(const ir::Module& ir, const std::vector<ir::Local
 void enter(Body& body, const std::vector<ir::LocalId>& locals, const Codes& parameters,
            const ir::Exprs& roots);
 
+/// An internal function, which takes a struct if its parameters are too many.
+Signature internal_signature(Unit& unit, std::string name, const std::string& callee,
+                             const std::vector<ir::Local>& parameters, std::string attributes);
+
 /// Writes a `pure fn` or a macro.
 void write_core_function(Writer& out, Unit& unit, Surroundings& surroundings, ir::FunctionId id,
                          const std::string& name, std::string_view attributes);
 /// Adds a `pure fn` to the file, once, and returns its name.
 std::string pure_function(Unit& unit, ir::FunctionId id);
+
+/// Whether Solidity can declare it `constant`. Any other constant is a function.
+bool is_plain_constant(const ir::Module& ir, ir::ExprId value);
+/// The value of such a constant.
+std::string constant_text(Unit& unit, ir::ExprId value);
+/// Adds a constant to the file, once, and returns how to read it.
+std::string file_constant(Unit& unit, ir::ConstantId id);
 
 /// Copies the comment that stands above a declaration in the source.
 void write_comment(Writer& out, const Unit& unit, const ir::Declaration& declaration);

@@ -2,10 +2,22 @@
 
 #include <fmt/format.h>
 
+#include "ir/abi.h"
+#include "ir/public_names.h"
 #include "support/hash.h"
 #include "support/text.h"
 
 namespace cambrian::solidity {
+namespace {
+
+using ir::TypeKind;
+
+bool is_declared(const ir::Type& type) {
+  return type.kind == TypeKind::enumeration || type.kind == TypeKind::record ||
+         type.kind == TypeKind::sum;
+}
+
+}  // namespace
 
 std::string quote(std::string_view text) {
   std::string escaped;
@@ -21,6 +33,14 @@ std::string comment(std::string_view text) {
   std::string safe = replace_all(printable(text), "@", "(at)");
   safe = replace_all(safe, "SPDX-License", "SPDX License");
   return replace_all(safe, "forge-config", "forge config");
+}
+
+std::string identifier(std::string_view text) {
+  std::string name;
+  for (const char c : text) {
+    if (starts_character(c)) name += std::isalnum(static_cast<unsigned char>(c)) != 0 ? c : '_';
+  }
+  return name;
 }
 
 std::string address_literal(const Word& address) {
@@ -39,9 +59,50 @@ std::string integer_type(IntType number) {
   return fmt::format("{}int{}", number.is_signed ? "" : "u", number.bits);
 }
 
-std::string abi_type(const ir::Module& ir, ir::TypeId type) {
-  if (type == ir::kBool) return "bool";
-  return ir[type].kind == ir::TypeKind::address ? "address" : integer_type(ir[type].number);
+bool is_anonymous(const ir::Type& type) {
+  return type.kind == TypeKind::map || type.kind == TypeKind::tuple ||
+         type.kind == TypeKind::option;
+}
+
+std::string type_key(const ir::Module& ir, ir::TypeId id) {
+  const ir::Type& type = ir[id];
+  if (is_declared(type)) return fmt::format("#{}", index_of(type.data));
+  if (type.parts().empty()) return ir::abi_type(ir, id);
+  return fmt::format(
+      "{}({})", index_of(type.kind),
+      join(map_each(type.parts(), [&](ir::TypeId part) { return type_key(ir, part); })));
+}
+
+std::string type_label(const ir::Module& ir, ir::TypeId id) {
+  constexpr std::size_t kLongest = 60;
+  const ir::Type& type = ir[id];
+  if (is_declared(type)) return ir[type.data].name;
+  if (type.parts().empty()) return ir::abi_type(ir, id);
+  const std::string parts =
+      join(map_each(type.parts(), [&](ir::TypeId part) { return type_label(ir, part); }), "_")
+          .substr(0, kLongest);
+  if (type.kind == TypeKind::vector) return parts + "_array";
+  if (type.kind == TypeKind::map) return "Map_" + parts;
+  return (type.has_tag() ? "Option_" : "Tuple_") + parts;
+}
+
+std::size_t variant_of(const ir::Type& type, std::size_t field) {
+  std::size_t variant = 0;
+  while (field >= type.variants[variant].first + type.variants[variant].count) ++variant;
+  return variant;
+}
+
+std::string field_name(const ir::Module& ir, ir::TypeId structure, std::size_t field) {
+  const std::string& name = ir[structure].fields[field].name;
+  // A field hides any type of its name from the whole struct.
+  const bool hides_type = std::ranges::any_of(ir[structure].fields, [&](const ir::Field& other) {
+    ir::TypeId type = other.type;
+    while (ir[type].kind == TypeKind::vector) type = ir[type].value;
+    if (!is_declared(ir[type])) return false;
+    const ir::Data& data = ir[ir[type].data];
+    return name == (data.owner ? ir[*data.owner].name : data.name);
+  });
+  return ir::public_name(name) + (hides_type ? "_" : "");
 }
 
 }  // namespace cambrian::solidity

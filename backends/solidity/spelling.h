@@ -12,9 +12,19 @@ namespace cambrian::solidity {
 std::string quote(std::string_view text);
 /// Text that is safe after `//` or `///`: it stays on its line and means nothing to any tool.
 std::string comment(std::string_view text);
+/// The text with `_` for each character that a name cannot hold.
+std::string identifier(std::string_view text);
 std::string address_literal(const Word& address);
 std::string integer_type(IntType number);
-/// The type as it appears in a function's signature.
-std::string abi_type(const ir::Module& ir, ir::TypeId type);
+
+/// Whether Solidity holds it in a struct that the language does not name.
+bool is_anonymous(const ir::Type& type);
+/// It is equal for two types exactly if they are one type in Solidity.
+std::string type_key(const ir::Module& ir, ir::TypeId id);
+/// The type as part of a name, such as `Option_uint32`.
+std::string type_label(const ir::Module& ir, ir::TypeId id);
+/// The variant whose payload has the field.
+std::size_t variant_of(const ir::Type& type, std::size_t field);
+std::string field_name(const ir::Module& ir, ir::TypeId structure, std::size_t field);
 
 }  // namespace cambrian::solidity

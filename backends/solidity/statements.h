@@ -4,8 +4,11 @@
 
 namespace cambrian::solidity {
 
-/// The message of the `Error(string)` that `throw N` or a failed `from` reverts with.
-std::string failure_message(const ir::Failure& failure);
+/// The private function that holds the body of a route which is not written in place.
+std::string route_function(Unit& unit, ir::RouteId id);
+
+/// The expressions that the written statements read, which leaves out keys that nothing tracks.
+ir::Exprs written_roots(const Storage& storage, const ir::Block& block);
 
 /// Writes the statements of a route. `home` is the entity whose events and errors need no prefix.
 void write_statements(Body& body, Storage& storage, std::optional<ir::EntityId> home,

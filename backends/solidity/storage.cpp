@@ -4,261 +4,137 @@
 #include "solidity/abi.h"
 
 namespace cambrian::solidity {
-namespace {
 
-Codes first(const Codes& keys, std::size_t count) {
-  return {keys.begin(), keys.begin() + static_cast<std::ptrdiff_t>(count)};
-}
+using Kind = ir::Selector::Kind;
 
-}  // namespace
-
-Codes Storage::Level::with(const Code& key) const {
-  Codes all = above;
-  all.push_back(key);
-  return all;
-}
-
-Storage::Storage(Unit& unit, ir::EntityId entity, Build build)
+Storage::Storage(Unit& unit, ir::EntityId entity, Build build, bool is_probe)
     : unit_(unit),
       ir_(unit.ir()),
       entity_(entity),
-      build_(build),
-      deployed_(Tracking::needed_by(ir_, entity)),
-      tracking_(build == Build::deployed ? deployed_ : Tracking::everything(ir_, entity)) {
+      is_probe_(is_probe),
+      layout_(unit, unit.program().tracking(build)) {
   for (const ir::MemberId id : ir_[entity].members) {
-    variables_[id] = build == Build::probe ? unit.claim("stored_" + ir_[id].name)
-                                           : ir::public_name(ir_[id].name);
+    const bool yields_name = is_probe || (ir_[id].getter && !is_public(id));
+    variables_[id] = yields_name ? unit.name_for(fmt::format("member {}", index_of(id)),
+                                                 "stored_" + ir_[id].name)
+                                 : ir::public_name(ir_[id].name);
   }
+}
+
+bool Storage::is_public(ir::MemberId member) const {
+  constexpr std::size_t kMostValues = 8;
+  const std::optional<ir::RouteId> getter = ir_[member].getter;
+  if (is_probe_ || !getter) return false;
+  Region region = Region::of(ir_, member);
+  for (; ir_.is_map(region.type); region = region.items(ir_)) {
+    if (layout_.is_tracked(region)) return false;
+  }
+  // Past the end of an array, solc's getter reverts without a panic.
+  const ir::Type& type = ir_[region.type];
+  return type.kind != ir::TypeKind::vector && type.depth <= 2 &&
+         region.path.size() + type.fields.size() <= kMostValues &&
+         !external_route(ir_, *getter).is_wide(ir_);
 }
 
 std::string Storage::initialized() { return unit_.name_for("initialized", "_initialized"); }
 
-std::string Storage::bookkeeping(ir::MemberId member, std::size_t level, std::string_view role) {
-  const std::string wish =
-      fmt::format("{}_{}{}", ir_[member].name, role, level == 0 ? "" : fmt::to_string(level + 1));
-  return unit_.name_for(fmt::format("{} {} {}", role, ir_[member].name, level), wish);
-}
-
-std::string Storage::mapping_type(ir::TypeId type, std::size_t levels,
-                                  const std::string& innermost) {
-  if (levels == 0) return innermost;
-  const std::string key = unit_.type(ir_[type].key);
-  return fmt::format("mapping({} => {})", key,
-                     mapping_type(ir_[type].value, levels - 1, innermost));
-}
-
-void Storage::declare_bookkeeping(Writer& out, ir::MemberId member, std::size_t level) {
-  const ir::TypeId type = ir_[member].type;
-  const std::string list = unit_.type(ir_[ir_.type_below(type, level)].key) + "[]";
-  out.line("{} private {};", mapping_type(type, level, list), bookkeeping(member, level, "keys"));
-  out.line("{} private {};", mapping_type(type, level + 1, "uint256"),
-           bookkeeping(member, level, "index"));
-}
-
-void Storage::declare(Writer& out, Body& constants) {
+void Storage::declare(Writer& out) {
   for (const ir::MemberId id : ir_[entity_].members) {
     const ir::Member& member = ir_[id];
-    const bool is_probe = build_ == Build::probe;
-    if (member.is_identity && is_probe) continue;
-    const std::size_t levels = ir_.map_levels(member.type);
-    const std::string type =
-        mapping_type(member.type, levels, unit_.type(ir_.type_below(member.type, levels)));
-    const bool has_initial = member.initial && levels == 0 && !is_probe;
-    if (!is_probe) write_comment(out, unit_, member);
-    out.line("{} {}{} {}{};", type, is_probe ? "private" : "public",
-             member.is_identity ? " immutable" : "", variable(id),
-             has_initial ? " = " + constants.expr(*member.initial).text : "");
+    const bool is_immutable = member.is_identity && ir_[member.type].is_word();
+    if (is_immutable && is_probe_) continue;
+    const bool has_initial =
+        !is_probe_ && member.initial && is_plain_constant(ir_, *member.initial);
+    if (!is_probe_) write_comment(out, unit_, member);
+    out.line("{} {}{} {}{};", layout_.type(Region::of(ir_, id)),
+             is_public(id) ? "public" : "private", is_immutable ? " immutable" : "", variable(id),
+             has_initial ? " = " + constant_text(unit_, *member.initial) : "");
   }
-  if (external_initialize(ir_, entity_)) out.line("bool private {};", initialized());
-  declare_tracked_keys(out);
+  if (!is_probe_ && external_initialize(ir_, entity_)) out.line("bool private {};", initialized());
 }
 
-/// What only tests need comes last, where it moves no slot of the deployed contract.
-void Storage::declare_tracked_keys(Writer& out) {
-  bool is_explained = false;
-  for (const bool is_deployed : {true, false}) {
-    for (const ir::MemberId id : ir_[entity_].members) {
-      for (std::size_t level = 0; level < ir_.map_levels(ir_[id].type); ++level) {
-        if (!tracking_.has(id, level) || deployed_.has(id, level) != is_deployed) continue;
-        if (!std::exchange(is_explained, true)) {
-          out.gap();
-          out.line("// The keys of a map in order, and the position of each, counting from 1.");
-        }
-        declare_bookkeeping(out, id, level);
-      }
-    }
+Storage::Slot Storage::find(const Spot& spot,
+                            const std::function<void(const Slot&, const Code&)>& on_key) const {
+  Slot slot{.region = Region::of(ir_, spot.member), .code = {.text = variable(spot.member)}};
+  auto next = spot.operands.begin();
+  for (const ir::Selector& selector : spot.path) {
+    const Code operand = selector.kind == Kind::field ? Code{} : *next++;
+    if (selector.kind == Kind::key && on_key) on_key(slot, operand);
+    slot = {.region = slot.region.below(ir_, selector),
+            .code = layout_.part(slot.region, slot.code, selector, operand)};
   }
+  return slot;
 }
 
-bool Storage::is_word(ir::MemberId member, std::size_t keys) const {
-  return !ir_.is_map(ir_.type_below(ir_[member].type, keys));
-}
-
-Code Storage::read(ir::MemberId member, const Codes& keys) {
-  return is_word(member, keys.size()) ? indexed(variable(member), keys)
-                                      : call(loader(member, keys.size()), keys);
-}
-
-Code Storage::observe(ir::Op op, ir::MemberId member, const Codes& keys) {
-  if (op == ir::Op::map_size) {
-    const Code list = indexed(bookkeeping(member, keys.size(), "keys"), keys);
-    return {.text = list.text + ".length", .depth = list.depth};
+Code Storage::read(const Spot& spot, const Aspect& aspect) {
+  const auto [region, slot] = find(spot);
+  switch (aspect.kind) {
+    case Aspect::Kind::size: return size_of(ir_, region.type, slot);
+    case Aspect::Kind::has_key:
+      return comparison(slot.dot("positions").at(aspect.operand), "!=", {.text = "0"});
+    case Aspect::Kind::key_at: return slot.dot("keys").at(aspect.operand);
+    case Aspect::Kind::has_variant:
+      return comparison(slot.dot("tag"), "==", {.text = unit_.tag(region.type, aspect.variant)});
+    case Aspect::Kind::value: break;
   }
-  const Code position = indexed(bookkeeping(member, keys.size() - 1, "index"), keys);
-  return {
-      .text = position.text + " != 0", .binding = Binding::comparison, .depth = position.depth + 1};
+  return layout_.load(region, slot);
 }
 
-void Storage::add_keys(Body& body, ir::MemberId member, const Codes& keys) {
-  for (std::size_t level = 0; level < keys.size(); ++level) {
-    if (tracking_.has(member, level))
-      body.statement(call(adder(member, level), first(keys, level + 1)));
+bool Storage::tracks_path(const ir::Place& place) const {
+  Region region = Region::of(ir_, place.member);
+  for (const ir::Selector& selector : place.path) {
+    if (layout_.is_tracked(region)) return true;
+    region = region.below(ir_, selector);
   }
+  return false;
 }
 
-void Storage::write(Body& body, ir::MemberId member, const Codes& keys,
-                    const std::optional<Code>& value, std::string_view assignment) {
-  if (value && is_word(member, keys.size())) {
-    // The value is on the stack while the slot is computed.
-    Code slot = indexed(variable(member), keys);
-    slot.depth += 2;
-    body.out().line("{} {} {};", body.use(slot), assignment, body.use(*value));
-  } else if (value) {
-    clear(body, member, keys);
-    Codes arguments = keys;
-    arguments.push_back(*value);
-    body.statement(call(filler(member, keys.size()), arguments));
-  }
-  add_keys(body, member, keys);
+bool Storage::has_bookkeeping(const ir::Place& place) const {
+  return tracks_path(place) || !layout_.is_assignable(ir_.type_at(place));
 }
 
-void Storage::fill(Body& body, ir::MemberId member, const Code& map) {
-  body.statement(call(filler(member, 0), {map}));
-}
-
-void Storage::clear(Body& body, ir::MemberId member, const Codes& keys) {
-  if (is_word(member, keys.size())) {
-    body.out().line("delete {};", body.use(indexed(variable(member), keys)));
-  } else {
-    body.statement(call(clearer(member, keys.size()), keys));
-  }
-}
-
-void Storage::erase(Body& body, ir::MemberId member, const Codes& keys) {
-  const std::size_t level = keys.size() - 1;
-  clear(body, member, keys);
-  if (tracking_.has(member, level)) body.statement(call(remover(member, level), keys));
-  add_keys(body, member, first(keys, level));
-}
-
-std::string Storage::helper(std::string_view verb, ir::MemberId member, std::size_t level,
-                            Takes takes, const HelperWriter& write) {
-  std::string name = bookkeeping(member, level, verb);
-  if (!written_.insert(name).second) return name;
-  Signature signature{.name = name, .attributes = "private"};
-  ir::TypeId type = ir_[member].type;
-  for (std::size_t i = 0; i < level; ++i, type = ir_[type].value) {
-    signature.parameters.push_back(unit_.variable("outer", ir_[type].key));
-  }
-  if (takes != Takes::nothing) {
-    signature.parameters.push_back(takes == Takes::key ? unit_.variable("key", ir_[type].key)
-                                                       : unit_.variable("map", type));
-  }
-  if (verb == "load") {
-    signature.attributes += " view";
-    signature.result = unit_.variable("", type);
-  }
-  Writer out;
-  Surroundings nothing;
-  write_function(out, unit_, nothing, signature, [&](Body& body, const Codes& parameters) {
-    const Codes above = first(parameters, level);
-    write(body,
-          {.member = member,
-           .depth = level,
-           .type = type,
-           .above = above,
-           .keys = indexed(bookkeeping(member, level, "keys"), above).text,
-           .index = indexed(bookkeeping(member, level, "index"), above).text},
-          takes == Takes::nothing ? Code{} : parameters.back());
-  });
-  helpers_.gap();
-  helpers_.lines(out.text());
-  return name;
-}
-
-std::string Storage::adder(ir::MemberId member, std::size_t level) {
-  return helper("add", member, level, Takes::key, [](Body& body, const Level& at, const Code& key) {
-    body.out().line("if ({}[{}] != 0) return;", at.index, key.text);
-    body.out().line("{}.push({});", at.keys, key.text);
-    body.out().line("{}[{}] = {}.length;", at.index, key.text, at.keys);
+void Storage::touch(Body& body, const Spot& spot) {
+  find(spot, [&](const Slot& map, const Code& key) {
+    if (layout_.is_tracked(map.region)) body.statement(layout_.add_key(map.region, map.code, key));
   });
 }
 
-std::string Storage::remover(ir::MemberId member, std::size_t level) {
-  return helper(
-      "remove", member, level, Takes::key, [&](Body& body, const Level& at, const Code& key) {
-        const Code position =
-            body.declare({.name = "position", .type = "uint256"}, indexed(at.index, {key}));
-        body.out().line("if ({} == 0) return;", position.text);
-        const Code last =
-            body.declare(unit_.variable("last", ir_[at.type].key),
-                         Code{.text = fmt::format("{0}[{0}.length - 1]", at.keys), .depth = 4});
-        body.out().line("{}[{} - 1] = {};", at.keys, position.text, last.text);
-        body.out().line("{}[{}] = {};", at.index, last.text, position.text);
-        body.out().line("{}.pop();", at.keys);
-        body.out().line("delete {}[{}];", at.index, key.text);
-      });
+void Storage::write(Body& body, const Spot& spot, const Code& value) {
+  const auto [region, slot] = find(spot);
+  if (!layout_.is_assignable(region.type)) body.statement(layout_.clear(region, slot));
+  fill(body, spot, value);
 }
 
-std::string Storage::clearer(ir::MemberId member, std::size_t level) {
-  return helper("clear", member, level, Takes::nothing,
-                [&](Body& body, const Level& at, const Code& /*none*/) {
-                  const auto loop = body.out().block("while ({}.length != 0)", at.keys);
-                  const Code key = body.declare(
-                      unit_.variable("key", ir_[at.type].key),
-                      Code{.text = fmt::format("{0}[{0}.length - 1]", at.keys), .depth = 4});
-                  clear(body, at.member, at.with(key));
-                  body.out().line("delete {}[{}];", at.index, key.text);
-                  body.out().line("{}.pop();", at.keys);
-                });
+void Storage::adjust(Body& body, const Spot& spot, std::string_view assignment,
+                     const Code& amount) {
+  body.assign(find(spot).code, amount, assignment);
+  touch(body, spot);
 }
 
-std::string Storage::filler(ir::MemberId member, std::size_t level) {
-  return helper(
-      "fill", member, level, Takes::map, [&](Body& body, const Level& at, const Code& map) {
-        const Code i = body.declare({.name = "i", .type = "uint256"}, std::nullopt);
-        const auto loop =
-            body.out().block("for (; {0} < {1}.keys.length; {0}++)", i.text, map.text);
-        const Codes keys = at.with(indexed(map.text + ".keys", {i}));
-        const Code value = indexed(map.text + ".values", {i});
-        if (tracking_.has(at.member, at.depth))
-          body.statement(call(adder(at.member, at.depth), keys));
-        if (is_word(at.member, keys.size())) {
-          body.out().line("{} = {};", body.use(indexed(variable(at.member), keys)), value.text);
-          return;
-        }
-        Codes arguments = keys;
-        arguments.push_back(value);
-        body.statement(call(filler(at.member, keys.size()), arguments));
-      });
+void Storage::fill(Body& body, const Spot& spot, const Code& value) {
+  const auto [region, slot] = find(spot);
+  body.statement(layout_.fill(region, slot, value));
+  touch(body, spot);
 }
 
-std::string Storage::loader(ir::MemberId member, std::size_t level) {
-  return helper("load", member, level, Takes::nothing,
-                [&](Body& body, const Level& at, const Code& /*none*/) {
-                  const Code map = body.declare(unit_.variable("map", at.type), std::nullopt);
-                  body.out().line("{}.keys = {};", map.text, at.keys);
-                  body.out().line("{0}.values = new {1}[]({0}.keys.length);", map.text,
-                                  unit_.type(ir_[at.type].value));
-                  const Code i = body.declare({.name = "i", .type = "uint256"}, std::nullopt);
-                  {
-                    const auto loop =
-                        body.out().block("for (; {0} < {1}.keys.length; {0}++)", i.text, map.text);
-                    const Code value = read(at.member, at.with(indexed(map.text + ".keys", {i})));
-                    body.out().line("{}.values[{}] = {};", map.text, i.text, body.use(value));
-                  }
-                  body.out().line("return {};", map.text);
-                });
+void Storage::clear(Body& body, const Spot& spot) {
+  const auto [region, slot] = find(spot);
+  body.statement(layout_.clear(region, slot));
+  touch(body, spot);
+}
+
+void Storage::erase(Body& body, const Spot& map, const Code& key) {
+  const Slot entry = find(map.below({}, key));
+  body.statement(layout_.clear(entry.region, entry.code));
+  const auto [region, slot] = find(map);
+  if (layout_.is_tracked(region)) body.statement(layout_.remove_key(region, slot, key));
+  touch(body, map);
+}
+
+void Storage::push(Body& body, const Spot& vector, const Code& item) {
+  const auto [region, slot] = find(vector);
+  body.statement(layout_.push(region, slot, item));
+  touch(body, vector);
 }
 
 }  // namespace cambrian::solidity

@@ -1,80 +1,63 @@
 #pragma once
 
 #include "solidity/body.h"
-#include "solidity/tracking.h"
+#include "solidity/layout.h"
 
 namespace cambrian::solidity {
 
-/// Which contract holds an entity's state. All three agree on the slots that they share.
-enum class Build : std::uint8_t {
-  deployed,      ///< The one in src/.
-  instrumented,  ///< It tracks every key, and can skip `from` clauses.
-  probe,         ///< It has no routes. A test puts it in place of the others to set and read state.
-};
-
-/// The state variables of a contract, and the private functions that keep its maps' keys.
+/// The state variables of a contract, and the statements that change them.
 class Storage {
  public:
-  Storage(Unit& unit, ir::EntityId entity, Build build);
+  /// A probe has the same slots as its build, but no getters, defaults or immutables.
+  Storage(Unit& unit, ir::EntityId entity, Build build, bool is_probe = false);
 
-  void declare(Writer& out, Body& constants);
+  void declare(Writer& out);
   [[nodiscard]] const std::string& variable(ir::MemberId member) const {
     return variables_.at(member);
   }
+  /// Whether the getter that solc makes for the variable is the one that the language asks for.
+  [[nodiscard]] bool is_public(ir::MemberId member) const;
   /// Whether `initialize` has run.
   std::string initialized();
 
-  Code read(ir::MemberId member, const Codes& keys);
-  Code observe(ir::Op op, ir::MemberId member, const Codes& keys);
-  /// Makes the keys present and stores the value, if there is one.
-  void write(Body& body, ir::MemberId member, const Codes& keys, const std::optional<Code>& value,
-             std::string_view assignment = "=");
-  /// The same for a map that is known to be empty.
-  void fill(Body& body, ir::MemberId member, const Code& map);
-  void clear(Body& body, ir::MemberId member, const Codes& keys);
-  void erase(Body& body, ir::MemberId member, const Codes& keys);
+  Code read(const Spot& spot, const Aspect& aspect);
+  /// Whether a map on the way to it tracks its keys.
+  [[nodiscard]] bool tracks_path(const ir::Place& place) const;
+  /// Whether changing it uses its operands more than once.
+  [[nodiscard]] bool has_bookkeeping(const ir::Place& place) const;
 
-  /// The functions that the calls above turned out to need.
-  [[nodiscard]] const std::string& helpers() const { return helpers_.text(); }
+  // Each of these also makes the keys on the way present. No value may refer to storage.
+  void touch(Body& body, const Spot& spot);
+  void write(Body& body, const Spot& spot, const Code& value);
+  /// `+=` or `-=`.
+  void adjust(Body& body, const Spot& spot, std::string_view assignment, const Code& amount);
+  /// `write` where the spot is known to hold the default.
+  void fill(Body& body, const Spot& spot, const Code& value);
+  void clear(Body& body, const Spot& spot);
+  void erase(Body& body, const Spot& map, const Code& key);
+  void push(Body& body, const Spot& vector, const Code& item);
+
+  /// Whether `write` can clear all that the member holds.
+  [[nodiscard]] bool can_overwrite(ir::MemberId member) const {
+    return layout_.is_all_tracked(Region::of(ir_, member));
+  }
 
  private:
-  /// One level of a map, as a helper sees it: the keys above it are the helper's first parameters.
-  struct Level {
-    ir::MemberId member;
-    std::size_t depth;
-    ir::TypeId type;
-    Codes above;
-    std::string keys;   ///< Its list of keys.
-    std::string index;  ///< From each key to its position in the list, counting from 1.
-
-    [[nodiscard]] Codes with(const Code& key) const;
+  struct Slot {
+    Region region;
+    Code code;
   };
-  enum class Takes : std::uint8_t { nothing, key, map };
-  using HelperWriter = std::function<void(Body&, const Level&, const Code& parameter)>;
 
-  std::string bookkeeping(ir::MemberId member, std::size_t level, std::string_view role);
-  void declare_tracked_keys(Writer& out);
-  void declare_bookkeeping(Writer& out, ir::MemberId member, std::size_t level);
-  std::string mapping_type(ir::TypeId type, std::size_t levels, const std::string& innermost);
-  [[nodiscard]] bool is_word(ir::MemberId member, std::size_t keys) const;
-  void add_keys(Body& body, ir::MemberId member, const Codes& keys);
-  std::string helper(std::string_view verb, ir::MemberId member, std::size_t level, Takes takes,
-                     const HelperWriter& write);
-  std::string adder(ir::MemberId member, std::size_t level);
-  std::string remover(ir::MemberId member, std::size_t level);
-  std::string clearer(ir::MemberId member, std::size_t level);
-  std::string filler(ir::MemberId member, std::size_t level);
-  std::string loader(ir::MemberId member, std::size_t level);
+  /// `on_key` sees each map on the way, with its key.
+  Slot find(const Spot& spot,
+            const std::function<void(const Slot&, const Code& key)>& on_key = {}) const;
 
   Unit& unit_;
   const ir::Module& ir_;
   ir::EntityId entity_;
-  Build build_;
-  Tracking deployed_;
-  Tracking tracking_;
+  bool is_probe_;
+  Layout layout_;
   Map<ir::MemberId, std::string> variables_;
-  Set<std::string> written_;
-  Writer helpers_;
 };
 
 }  // namespace cambrian::solidity

@@ -2,31 +2,14 @@
 
 #include <functional>
 #include <map>
-#include <set>
 #include <string>
 #include <vector>
 
-#include "ir/module.h"
+#include "solidity/program.h"
 #include "support/files.h"
-#include "support/name_scope.h"
 #include "support/writer.h"
 
 namespace cambrian::solidity {
-
-inline constexpr std::string_view kTypesPath = "src/CambrianTypes.sol";
-inline constexpr std::string_view kFactoryPath = "src/CambrianFactory.sol";
-
-/// What all the files of one build share.
-struct Program {
-  Program(const ir::Module& module, const Sources& all_sources);
-
-  const ir::Module& ir;
-  const Sources& sources;
-  NameScope top_level;  ///< The public names at file scope, which generated names avoid.
-  Set<ir::EntityId> typed_addresses;  ///< The `E` of each `Address<E>` in a member or a route.
-};
-
-std::string source_path(const ir::Entity& entity);
 
 /// A name and a Solidity type.
 struct Variable {
@@ -37,12 +20,17 @@ struct Variable {
   [[nodiscard]] std::string located_type() const { return in_memory ? type + " memory" : type; }
 };
 
+inline Variable bytes_named(std::string name) {
+  return {.name = std::move(name), .type = "bytes", .in_memory = true};
+}
+
 /// One Solidity file. It hands out names, and gathers the imports, structs and free functions that
 /// its contracts turn out to need.
 class Unit {
  public:
   Unit(const Program& program, std::string path);
 
+  [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] const ir::Module& ir() const { return program_.ir; }
   [[nodiscard]] const Sources& sources() const { return program_.sources; }
   [[nodiscard]] const NameScope& top_level() const { return program_.top_level; }
@@ -59,14 +47,28 @@ class Unit {
   /// What this file calls a name that `path` declares.
   std::string import(std::string_view path, const std::string& name);
   std::string entity(ir::EntityId id);
-  /// An enum, event or error.
+  /// The type through which to call an entity whose code is not known.
+  std::string interface(ir::EntityId id);
+  /// A record, enum, event or error.
   std::string declared(const ir::Declaration& declaration);
-  std::string type(ir::TypeId id);
-  Variable variable(std::string name, ir::TypeId id);
-  std::string literal(ir::TypeId id, const Word& value);
 
-  /// Declares a struct, unless one with these fields exists, and returns its name.
-  std::string structure(const std::string& wish, const std::vector<Variable>& fields);
+  // types.cpp
+  /// As a value of it is held on the stack or in memory.
+  std::string type(ir::TypeId id);
+  /// The enum that numbers the variants of a type.
+  std::string tag_type(ir::TypeId id);
+  std::string tag(ir::TypeId id, std::size_t variant);
+  Variable variable(std::string name, ir::TypeId id);
+  /// The members of the struct that holds a structure or a map.
+  std::vector<Variable> fields(ir::TypeId id);
+  /// A word or, at any other type, the default.
+  std::string literal(ir::TypeId id, const Word& value);
+  /// Writes the enum or struct of a type, with its tag.
+  void write_type(Writer& out, ir::TypeId id, const std::string& name, const std::string& tag);
+  /// Declares a struct, unless one with these fields and this purpose exists, and returns its name.
+  std::string structure(const std::string& wish, const std::vector<Variable>& fields,
+                        std::string_view purpose = "");
+
   /// Runs `write` the first time that `key` is seen, and adds its text after the contracts.
   void once(const std::string& key, const std::function<void(Writer&)>& write);
 
@@ -74,6 +76,9 @@ class Unit {
   [[nodiscard]] OutputFile finish(std::string_view contracts) const;
 
  private:
+  std::string import_as_written(const std::string& path, const std::string& name, bool is_ours);
+  Anonymous anonymous(ir::TypeId id);
+
   const Program& program_;
   std::string path_;
   NameScope names_;
@@ -81,6 +86,7 @@ class Unit {
   Set<std::string> locals_;
   Map<std::string, std::string> names_by_key_;
   Map<std::string, std::string> structures_;
+  Map<std::string, Anonymous> anonymous_;
   Set<std::string> written_;
   std::map<std::string, std::map<std::string, std::string>> imports_;
   Writer structs_;

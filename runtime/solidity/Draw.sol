@@ -20,23 +20,31 @@ function boundSigned(int256 draw, int256 low, int256 high, int256 typeMax) pure 
     return int256(shifted) - offset;
 }
 
-/// Moves a draw off the precompiles above 4, the factory and Foundry's own addresses.
-function plainAccount(address draw) pure returns (address) {
+/// Mostly a few seconds to a few months.
+function duration(uint64 draw) pure returns (uint64) {
+    return draw % 8 == 7 ? draw : uint64(draw % 10 ** (1 + draw % 8));
+}
+
+/// Moves a draw off the precompiles above 4, Foundry's own addresses and all code but the tester's.
+function plainAccount(address draw) view returns (address) {
     uint160 number = uint160(draw);
     bool isPrecompile = (number > 4 && number <= 0x11) || number == 0x100;
     bool isFoundrys = draw == address(vm) || draw == 0x000000000000000000636F6e736F6c652e6c6f67
-        || draw == 0x4e59b44847b379578588920cA78FbF26c0B4956C;
-    bool isFactory = draw == 0x5615dEB798BB3E4dFa0139dFa1b3D433Cc23b72f;
-    return isPrecompile || isFoundrys || isFactory ? address(number ^ 0x1000) : draw;
+        || draw == 0x4e59b44847b379578588920cA78FbF26c0B4956C
+        || number == uint160(uint256(keccak256("foundry library deployer")));
+    bool isContract = draw.code.length != 0 && draw != 0x7FA9385bE102ac3EAc297483Dd6233D62b3e1496;
+    return isPrecompile || isFoundrys || isContract ? address(number ^ 0x1000) : draw;
 }
 
-/// Foundry cannot draw a map, so a map is built from eight drawn words.
+/// A collection or a structure is built from eight words that Foundry draws.
 struct Dice {
     uint256[8] words;
     bytes32 state;
     /// Keys that the case is likely to look at.
     uint256[8] likelyKeys;
     uint256 likelyKeyCount;
+    bytes[8] likelyTexts;
+    uint256 likelyTextCount;
     uint256 entriesLeft;
 }
 
@@ -46,8 +54,12 @@ function newDice(uint256[8] memory words) pure returns (Dice memory dice) {
     dice.entriesLeft = 64;
 }
 
-function suggestKey(Dice memory dice, bytes memory encodedKey) pure {
-    dice.likelyKeys[dice.likelyKeyCount++] = uint256(bytes32(encodedKey));
+function suggestKey(Dice memory dice, uint256 key) pure {
+    dice.likelyKeys[dice.likelyKeyCount++] = key;
+}
+
+function suggestText(Dice memory dice, bytes memory key) pure {
+    dice.likelyTexts[dice.likelyTextCount++] = key;
 }
 
 function roll(Dice memory dice, uint256 sides) pure returns (uint256) {
@@ -62,6 +74,23 @@ function drawWord(Dice memory dice) pure returns (uint256) {
     return roll(dice, type(uint256).max) >> shift;
 }
 
+/// As many of the wanted entries as one value may still have.
+function spend(Dice memory dice, uint256 wanted) pure returns (uint256 granted) {
+    granted = wanted < dice.entriesLeft ? wanted : dice.entriesLeft;
+    dice.entriesLeft -= granted;
+}
+
+function drawSize(Dice memory dice) pure returns (uint256) {
+    return spend(dice, roll(dice, roll(dice, 4) == 0 ? 17 : 5));
+}
+
+/// Often a likely key. A string is ASCII, and so valid UTF-8.
+function drawText(Dice memory dice, bool isString) pure returns (bytes memory text) {
+    if (dice.likelyTextCount != 0 && roll(dice, 4) != 0) return dice.likelyTexts[roll(dice, dice.likelyTextCount)];
+    text = new bytes(roll(dice, roll(dice, 4) == 0 ? 40 : 4));
+    for (uint256 i; i < text.length; i++) text[i] = bytes1(uint8(isString ? 32 + roll(dice, 95) : roll(dice, 256)));
+}
+
 /// Now and then none. Otherwise most of the likely keys, and up to two others.
 function drawKeys(Dice memory dice) pure returns (uint256[] memory keys) {
     uint256[10] memory chosen;
@@ -72,7 +101,6 @@ function drawKeys(Dice memory dice) pure returns (uint256[] memory keys) {
         }
         for (uint256 i = roll(dice, 3); i > 0; i--) chosen[count++] = drawWord(dice);
     }
-    keys = new uint256[](count < dice.entriesLeft ? count : dice.entriesLeft);
-    dice.entriesLeft -= keys.length;
+    keys = new uint256[](spend(dice, count));
     for (uint256 i; i < keys.length; i++) keys[i] = chosen[i];
 }

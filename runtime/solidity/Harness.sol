@@ -3,23 +3,38 @@
 pragma solidity ^0.8.24;
 
 import {CambrianFactory} from "../../src/CambrianFactory.sol";
-import {CaseFailed, argumentAt, fail, mismatch, slice} from "./Report.sol";
+import {CaseFailed, EXHAUSTED, argumentsOf, exhaust, fail, mismatch, showCode} from "./Report.sol";
 import {Vm, vm} from "./Vm.sol";
+
+/// How a call ended, with its reply or its revert data.
+struct Outcome {
+    bool reverted;
+    bytes data;
+}
+
+/// How one move of an invariant ended.
+enum Ending {
+    Completed,
+    Reverted,
+    Skipped,
+    Rejected
+}
 
 /// What every harness shares: running a case, making its calls and explaining its failure.
 abstract contract Harness {
+    /// `forge test -vv` shows these.
+    event log(string line);
+
     // A revert undoes storage but not Foundry's labels, so two labels carry notes out of a case.
     address private constant STEP_NOTE = address(uint160(uint256(keccak256("step"))));
     address private constant INPUTS_NOTE = address(uint160(uint256(keccak256("inputs"))));
 
     address internal factory;
-    address payable internal subject;
     /// True while a failed case runs again to note its inputs.
     bool internal explaining;
-
-    bool private reverted;
-    bytes private revertData;
-    uint256 private logsMatched;
+    /// The EVM burns all gas to refuse a change in a static call, or a payment that overflows a
+    /// balance. Where either can happen, burnt gas counts as a revert.
+    bool internal revertsMayBurnGas;
 
     function setUp() public {
         factory = address(new CambrianFactory());
@@ -35,20 +50,34 @@ abstract contract Harness {
     }
 
     function runAndReport() private {
-        (bool passed, bytes memory data) = address(this).call(msg.data);
-        if (passed) return;
-        vm.assume(keccak256(data) != keccak256("FOUNDRY::ASSUME"));
-        // These are faults of the run, and say nothing about the contract.
-        require(data.length != 0, "the case ran out of gas");
-        require(bytes4(data) != bytes4(keccak256("CheatcodeError(string)")), "a cheatcode failed");
-
-        string memory message = bytes4(data) == CaseFailed.selector
-            ? abi.decode(slice(data, 4, data.length), (string))
-            : string.concat(vm.getLabel(STEP_NOTE), ": an expression failed with ", describe(data));
-        explaining = true;
+        string memory problem = runApart();
+        if (bytes(problem).length == 0) return;
         vm.label(INPUTS_NOTE, "");
-        (passed,) = address(this).call(msg.data);
-        revert(string.concat(message, vm.getLabel(INPUTS_NOTE)));
+        if (msg.data.length > 4) {
+            explaining = true;
+            vm.resetGasMetering();
+            (explaining,) = address(this).call(msg.data);
+        }
+        revert(string.concat(problem, vm.getLabel(INPUTS_NOTE)));
+    }
+
+    /// Makes the present call again, from this contract, and tells what went wrong, if anything did.
+    function runApart() internal returns (string memory problem) {
+        uint256 gasBefore = gasleft();
+        (bool passed, bytes memory data) = address(this).call(msg.data);
+        if (passed) return "";
+        vm.assume(keccak256(data) != keccak256("FOUNDRY::ASSUME"));
+        if (bytes4(data) == CaseFailed.selector) return abi.decode(argumentsOf(data), (string));
+        if (bytes4(data) == bytes4(keccak256("CheatcodeError(string)"))) return "a cheatcode failed";
+        if (hasRunOut(gasBefore)) return EXHAUSTED;
+        return string.concat(vm.getLabel(STEP_NOTE), ": an expression failed with ", describe(data));
+    }
+
+    /// Whether a call that has just failed did so for want of gas.
+    function hasRunOut(uint256 gasBefore) private returns (bool) {
+        if (gasleft() >= gasBefore / 16) return false;
+        vm.resetGasMetering();
+        return !revertsMayBurnGas;
     }
 
     /// Names the step that is about to evaluate an expression that can fail.
@@ -62,56 +91,66 @@ abstract contract Harness {
         vm.label(INPUTS_NOTE, string.concat(soFar, separator, name, " = ", value));
     }
 
+    // The trace of an invariant
+
+    function beginMove(string memory heading) internal {
+        emit log(heading);
+    }
+
+    function logInput(string memory name, string memory value) internal {
+        emit log(string.concat("  ", name, " = ", value));
+    }
+
+    function endMove(uint256, /* action */ Ending ending) internal virtual {
+        emit log(["  completed", "  reverted", "  skipped", "  rejected"][uint256(ending)]);
+    }
+
     // Calls
 
+    function setBalance(address account, uint256 balance) internal {
+        if (balance >= 2 ** 248) revertsMayBurnGas = true;
+        vm.deal(account, balance);
+    }
+
     function transact(address target, bytes memory data, address sender, uint256 value)
-        private
-        returns (bool succeeded, bytes memory reply)
+        internal
+        returns (Outcome memory)
     {
-        if (sender.balance < value) vm.deal(sender, value);
-        // The EVM refuses such a transfer by burning all gas, which would look like a fault below.
-        if (target != sender && value > type(uint256).max - target.balance) return (false, "");
+        if (sender.balance < value) setBalance(sender, value);
+        if (target.code.length == 0) return Outcome(true, "");
         if (sender != address(this)) vm.prank(sender);
         uint256 gasBefore = gasleft();
-        (succeeded, reply) = target.call{value: value}(data);
-        // Running out of gas is no revert: it must not satisfy an `expect throw`.
-        if (!succeeded && gasleft() < gasBefore / 16) revert();
+        (bool succeeded, bytes memory reply) = target.call{value: value}(data);
+        if (!succeeded && hasRunOut(gasBefore)) exhaust();
+        return Outcome(!succeeded, reply);
     }
 
-    function mustSucceed(address target, bytes memory data, address sender, uint256 value, string memory step)
-        private
-        returns (bytes memory)
+    /// A call that is undone unless this contract's function `decoder` accepts the reply.
+    function transactForReply(address target, bytes memory data, address sender, uint256 value, bytes4 decoder)
+        internal
+        returns (Outcome memory outcome)
     {
-        (bool succeeded, bytes memory reply) = transact(target, data, sender, value);
-        if (!succeeded) fail(step, string.concat("the call reverted with ", describe(reply)));
-        return reply;
+        if (sender.balance < value) setBalance(sender, value);
+        uint256 snapshot = vm.snapshotState();
+        outcome = transact(target, data, sender, value);
+        if (outcome.reverted) return outcome;
+        (bool decodes,) = address(this).staticcall(abi.encodeWithSelector(decoder, outcome.data));
+        if (decodes) return outcome;
+        vm.revertToStateAndDelete(snapshot);
+        return Outcome(true, "");
     }
 
-    function deploy(bytes memory data, uint256 value, string memory step) internal {
-        subject = abi.decode(mustSucceed(factory, data, address(this), value, step), (address));
+    function replyOf(Outcome memory outcome, string memory step) internal pure returns (bytes memory) {
+        if (outcome.reverted) fail(step, string.concat("the call reverted with ", describe(outcome.data)));
+        return outcome.data;
     }
 
-    function call(bytes memory data, address sender, uint256 value, string memory step)
+    /// A call that must succeed.
+    function call(address target, bytes memory data, address sender, uint256 value, string memory step)
         internal
         returns (bytes memory)
     {
-        return mustSucceed(subject, data, sender, value, step);
-    }
-
-    /// A call that may revert. One of the `expectRevert` functions judges it.
-    function attempt(bytes memory data, address target, address sender, uint256 value) internal {
-        (bool succeeded, bytes memory reply) = transact(target, data, sender, value);
-        reverted = !succeeded;
-        revertData = reply;
-    }
-
-    /// Reads a route that the contract serves through `fallback`.
-    function query(bytes memory data) internal view returns (bytes memory) {
-        (bool succeeded, bytes memory reply) = subject.staticcall(data);
-        if (succeeded) return reply;
-        assembly ("memory-safe") {
-            revert(add(reply, 32), mload(reply))
-        }
+        return replyOf(transact(target, data, sender, value), step);
     }
 
     /// Under `via_ir`, `block.chainid` may keep the value that it had before `vm.chainId`.
@@ -119,55 +158,61 @@ abstract contract Harness {
         return block.chainid;
     }
 
-    /// Gives the subject other code over the same storage, and returns the code that it had.
-    function swapCode(bytes memory code) internal returns (bytes memory before) {
-        before = subject.code;
-        vm.etch(subject, code);
+    /// Gives an instance other code over the same storage, and returns the code that it had.
+    function swapCode(address instance, bytes memory code) internal returns (bytes memory before) {
+        before = instance.code;
+        vm.etch(instance, code);
     }
 
     // Expectations
 
-    function outcome() private view returns (string memory) {
-        return reverted ? describe(revertData) : "no revert";
+    function describeOutcome(Outcome memory outcome) private pure returns (string memory) {
+        return outcome.reverted ? describe(outcome.data) : "no revert";
     }
 
-    function expectAnyRevert(string memory step) internal view {
-        if (!reverted) mismatch(step, "a revert", outcome());
+    function expectAnyRevert(Outcome memory outcome, string memory step) internal pure {
+        if (!outcome.reverted) mismatch(step, "a revert", describeOutcome(outcome));
     }
 
-    function expectRevert(bytes memory data, string memory step) internal view {
-        if (!reverted || keccak256(revertData) != keccak256(data)) mismatch(step, describe(data), outcome());
+    function expectRevert(Outcome memory outcome, bytes memory data, string memory step) internal pure {
+        if (outcome.reverted && keccak256(outcome.data) == keccak256(data)) return;
+        mismatch(step, describe(data), describeOutcome(outcome));
     }
 
     /// The error may have any arguments.
-    function expectRevertNamed(bytes4 selector, string memory name, string memory step) internal view {
-        if (!reverted || revertData.length < 4 || bytes4(revertData) != selector) mismatch(step, name, outcome());
+    function expectRevertNamed(Outcome memory outcome, bytes4 selector, string memory name, string memory step)
+        internal
+        pure
+    {
+        if (outcome.reverted && outcome.data.length >= 4 && bytes4(outcome.data) == selector) return;
+        mismatch(step, name, describeOutcome(outcome));
     }
 
-    function takeLogs() internal returns (Vm.Log[] memory) {
-        logsMatched = 0;
-        return vm.getRecordedLogs();
+    /// The logs since `vm.recordLogs`. Foundry keeps even those of a call that reverted.
+    function takeLogs(Outcome memory outcome) internal returns (Vm.Log[] memory logs) {
+        if (!outcome.reverted) logs = vm.getRecordedLogs();
     }
 
-    /// Looks for a log among those after the last one that matched.
-    function expectLog(Vm.Log[] memory logs, bytes memory topics, bytes memory data, string memory step) internal {
-        while (logsMatched < logs.length) {
-            Vm.Log memory log = logs[logsMatched++];
-            if (keccak256(abi.encodePacked(log.topics)) == keccak256(topics) && keccak256(log.data) == keccak256(data)) {
-                return;
-            }
+    /// The events that the test has emitted since `vm.recordLogs` are among the logs, in order.
+    function expectLogs(Vm.Log[] memory logs, string memory step) internal {
+        Vm.Log[] memory expected = vm.getRecordedLogs();
+        uint256 found;
+        for (uint256 i; i < logs.length && found < expected.length; i++) {
+            if (logs[i].emitter != factory && digest(logs[i]) == digest(expected[found])) found++;
         }
-        fail(step, "the call did not log the expected events in that order");
+        if (found < expected.length) fail(step, "the call did not log the expected events in that order");
+    }
+
+    function digest(Vm.Log memory entry) private pure returns (bytes32) {
+        return keccak256(abi.encode(entry.topics, entry.data));
     }
 
     /// Revert data as Cambrian writes it. A harness adds the errors that its program declares.
     function describe(bytes memory data) internal pure virtual returns (string memory) {
         if (data.length == 0) return "no data";
-        if (bytes4(data) == bytes4(keccak256("Error(string)"))) {
-            return abi.decode(slice(data, 4, data.length), (string));
-        }
+        if (bytes4(data) == bytes4(keccak256("Error(string)"))) return abi.decode(argumentsOf(data), (string));
         if (bytes4(data) == bytes4(keccak256("Panic(uint256)"))) {
-            return string.concat("Panic(", vm.toString(abi.encodePacked(uint8(argumentAt(data, 0)))), ")");
+            return string.concat("Panic(", showCode(abi.decode(argumentsOf(data), (uint256))), ")");
         }
         return vm.toString(data);
     }

@@ -7,6 +7,13 @@ import {vm} from "./Vm.sol";
 /// A case has failed. `Harness` adds its inputs to the message.
 error CaseFailed(string message);
 
+string constant EXHAUSTED = "the case is exhausted";
+
+/// A case has nested its calls too deep, or run out of gas. That is no revert of the contract's.
+function exhaust() pure {
+    revert CaseFailed(EXHAUSTED);
+}
+
 function fail(string memory step, string memory problem) pure {
     revert CaseFailed(string.concat(step, ": ", problem));
 }
@@ -33,8 +40,47 @@ function showBool(bool value) pure returns (string memory) {
     return value ? "true" : "false";
 }
 
+/// An instance has a label, such as `Jar.address(1)`, because its number differs between engines.
 function showAddress(address value) pure returns (string memory) {
-    return vm.toLowercase(vm.toString(value));
+    bytes memory label = bytes(vm.getLabel(value));
+    return label.length != 0 && label[label.length - 1] == ")" ? string(label) : vm.toString(abi.encodePacked(value));
+}
+
+function showBytes4(bytes4 value) pure returns (string memory) {
+    return vm.toString(abi.encodePacked(value));
+}
+
+function showBytes32(bytes32 value) pure returns (string memory) {
+    return vm.toString(abi.encodePacked(value));
+}
+
+function showString(string memory value) pure returns (string memory) {
+    bytes16 digits = "0123456789abcdef";
+    bytes memory text = new bytes(4 * bytes(value).length);
+    uint256 size;
+    for (uint256 i; i < bytes(value).length; i++) {
+        bytes1 c = bytes(value)[i];
+        if (c >= " " && c <= "~" && c != '"' && c != "\\" && c != ";") {
+            text[size++] = c;
+            continue;
+        }
+        (text[size], text[size + 1]) = ("\\", "x");
+        (text[size + 2], text[size + 3]) = (digits[uint8(c) / 16], digits[uint8(c) % 16]);
+        size += 4;
+    }
+    return string.concat('"', string(slice(text, 0, size)), '"');
+}
+
+function showBytes(bytes memory value) pure returns (string memory) {
+    return string.concat("b", showString(string(value)));
+}
+
+/// A panic's code, with at least two digits.
+function showCode(uint256 code) pure returns (string memory) {
+    bytes memory digits = bytes(showBytes32(bytes32(code)));
+    uint256 first = 2;
+    while (first < digits.length - 2 && digits[first] == "0") first++;
+    return string.concat("0x", string(slice(digits, first, digits.length)));
 }
 
 /// The bytes from `start` on, up to `end`.
@@ -43,7 +89,7 @@ function slice(bytes memory data, uint256 start, uint256 end) pure returns (byte
     for (uint256 i; i < part.length; i++) part[i] = data[start + i];
 }
 
-/// An argument in revert data.
-function argumentAt(bytes memory data, uint256 position) pure returns (uint256) {
-    return uint256(bytes32(slice(data, 4 + 32 * position, 36 + 32 * position)));
+/// What follows the selector in revert data.
+function argumentsOf(bytes memory data) pure returns (bytes memory) {
+    return slice(data, 4, data.length);
 }

@@ -10,20 +10,43 @@ interface Vm {
         address emitter;
     }
 
+    /// The first fields of Foundry's struct. Those that are not needed stay undecoded.
+    struct AccountAccess {
+        uint256 forkId;
+        uint256 chainId;
+        uint8 kind;
+        address account;
+        address accessor;
+        bool initialized;
+        uint256 oldBalance;
+        uint256 newBalance;
+        uint256 deployedCodeOffset;
+        uint256 value;
+        bytes data;
+        bool reverted;
+        uint256 storageAccessesOffset;
+        uint64 depth;
+    }
+
     function assume(bool condition) external pure;
     function chainId(uint256 id) external;
     function deal(address account, uint256 balance) external;
+    function envOr(string calldata name, bytes calldata otherwise) external view returns (bytes memory);
     function etch(address account, bytes calldata code) external;
     function getBlockNumber() external view returns (uint256);
     function getBlockTimestamp() external view returns (uint256);
-    function getLabel(address account) external view returns (string memory);
+    function getLabel(address account) external pure returns (string memory);
     function getRecordedLogs() external returns (Log[] memory);
     function label(address account, string calldata text) external;
     function prank(address sender) external;
     function recordLogs() external;
+    function resetGasMetering() external;
+    function revertToStateAndDelete(uint256 snapshot) external returns (bool);
     function roll(uint256 blockNumber) external;
-    function toLowercase(string calldata text) external pure returns (string memory);
-    function toString(address value) external pure returns (string memory);
+    function setEnv(string calldata name, string calldata value) external;
+    function snapshotState() external returns (uint256);
+    function startStateDiffRecording() external;
+    function stopAndReturnStateDiff() external returns (AccountAccess[] memory);
     function toString(bytes calldata value) external pure returns (string memory);
     function toString(int256 value) external pure returns (string memory);
     function toString(uint256 value) external pure returns (string memory);
