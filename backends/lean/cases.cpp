@@ -95,7 +95,8 @@ void CaseWriter::write_parts(Writer& out) {
     write_part(out, actions_[i], &test_.actions[i]);
     out.gap();
   }
-  if (test_.is_invariant()) write_part(out, "check", nullptr);
+  if (!test_.is_invariant()) return;
+  write_part(out, "check", nullptr);
   out.gap();
 }
 
@@ -110,8 +111,9 @@ void CaseWriter::write_moves(Writer& out) {
   out.line("def {0}.step{1} :\n    {0}.Move → {2} → M {3}", name_, terms.binders(constants_),
            type.text, type.argument());
   for (std::size_t i = 0; i < actions_.size(); ++i) {
+    Terms arm = terms;
     const TermList inputs = map_each(test_.actions[i].inputs, [&](const ir::Input& input) {
-      return atom(terms.declare(input.local));
+      return atom(arm.declare(input.local));
     });
     TermList arguments = terms.names_of(constants_);
     append(arguments, inputs);

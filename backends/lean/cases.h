@@ -19,6 +19,7 @@ class CaseWriter {
   /// A move of an invariant, as a term of the type that `write_function` declares.
   Term move(const ir::ScriptedMove& scripted);
 
+  [[nodiscard]] const std::string& name() const { return name_; }
   /// The locals of an invariant's set-up that its moves and checks read.
   [[nodiscard]] const std::vector<ir::LocalId>& constants() const { return constants_; }
   /// The type of the world and the counters.

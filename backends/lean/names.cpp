@@ -119,9 +119,9 @@ Names::Names(const ir::Module& ir) : inside_(&globals_) {
   name_all(ir.entities, entities_, false);
   for (const bool are_owned : {false, true}) {
     if (are_owned) name_all(ir.members, members_, true);
-    name_all(ir.routes, routes_, are_owned);
     name_all(ir.data, data_, are_owned);
     name_all(ir.constants, constants_, are_owned);
+    name_all(ir.routes, routes_, are_owned);
     name_all(ir.functions, functions_, are_owned);
   }
   for (auto& [id, name] : members_) name.erase(0, name.find('.') + 1);

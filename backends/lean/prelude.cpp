@@ -54,11 +54,44 @@ constexpr std::array kRunner{
 };
 
 constexpr std::array kProofs{
+    Source{"Attribute",
+#include "Attribute.lean.inc"
+    },
     Source{"Lemmas",
 #include "Lemmas.lean.inc"
     },
+    Source{"Collections",
+#include "Collections.lean.inc"
+    },
+    Source{"Rules",
+#include "Rules.lean.inc"
+    },
+    Source{"Simplify",
+#include "Simplify.lean.inc"
+    },
+    Source{"Simplex",
+#include "Simplex.lean.inc"
+    },
+    Source{"Nonlinear",
+#include "Nonlinear.lean.inc"
+    },
+    Source{"Solvers",
+#include "Solvers.lean.inc"
+    },
+    Source{"Facts",
+#include "Facts.lean.inc"
+    },
+    Source{"Claims",
+#include "Claims.lean.inc"
+    },
+    Source{"Execute",
+#include "Execute.lean.inc"
+    },
     Source{"Tactic",
 #include "Tactic.lean.inc"
+    },
+    Source{"Audit",
+#include "Audit.lean.inc"
     },
 };
 

@@ -30,7 +30,7 @@ inductive Stop
   | rejected
   deriving DecidableEq
 
-abbrev M := Except Stop
+abbrev M : Type → Type := Except Stop
 
 def stop (why : Stop) : M α := .error why
 def revert (data : Revert) : M α := stop (.reverted data)
