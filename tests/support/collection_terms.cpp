@@ -79,7 +79,9 @@ Typed Terms::start_of_chain() const {
             string};
   }
   const Text low = dice().chance(60) ? "0" : at_depth(0).small(value.type, 3);
-  return {fill("($..($ % 4 + 1))", {low, value.text}), value.type};
+  // A long range can fill a map past the size at which the built-in engine starts to hash it.
+  const Text least = dice().chance(10) ? "18" : "1";
+  return {fill("($..($ % 4 + $))", {low, value.text, least}), value.type};
 }
 
 Typed Terms::source() const {

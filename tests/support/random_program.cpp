@@ -13,7 +13,8 @@ namespace {
 using namespace generator;
 
 constexpr std::size_t kFewestCompleted = 3;
-constexpr unsigned kAttempts = 4;
+constexpr std::size_t kLongest = 6000;
+constexpr unsigned kLastAttempt = 5;
 
 RandomProgram attempt_at(std::uint64_t seed, unsigned attempt) {
   Draft draft(seed, attempt);
@@ -39,12 +40,14 @@ std::uint64_t setting(const char* name) {
 }  // namespace
 
 RandomProgram random_program(std::uint64_t seed) {
-  // Little is learnt from a program whose calls all revert, but every tenth is taken as it comes.
-  RandomProgram program = attempt_at(seed, 0);
-  for (unsigned i = 1;
-       i < kAttempts && seed % 10 != 0 && program.completed_calls < kFewestCompleted; ++i)
-    program = attempt_at(seed, i);
-  return program;
+  // A long program is slow to compile, and little is learnt from one whose calls all revert. But
+  // every tenth is taken as it comes.
+  for (unsigned attempt = 0;; ++attempt) {
+    RandomProgram program = attempt_at(seed, attempt);
+    const bool is_good =
+        program.completed_calls >= kFewestCompleted && program.source.size() <= kLongest;
+    if (is_good || seed % 10 == 0 || attempt == kLastAttempt) return program;
+  }
 }
 
 std::vector<std::uint64_t> seeds(std::uint64_t usual) {
