@@ -34,6 +34,7 @@ add_subdirectory(backends/lean)
 add_subdirectory(runtime/engine)
 add_subdirectory(runtime/search)
 add_subdirectory(cli)
+include(cmake/Package.cmake)
 
 if(CAMBRIAN_TESTS)
   enable_testing()

@@ -19,6 +19,13 @@ std::optional<Target> target_for(const Options& options, Purpose purpose,
 
 }  // namespace
 
+std::vector<Diagnostic> Compilation::shown_diagnostics() const {
+  std::vector<Diagnostic> all = diagnostics.sorted();
+  std::erase_if(all,
+                [&](const Diagnostic& found) { return is_allowed(project.allowances, found); });
+  return all;
+}
+
 void compile(const Options& options, Purpose purpose, Compilation& out) {
   Diagnostics& diagnostics = out.diagnostics;
   out.project = options.project_file

@@ -18,6 +18,9 @@ struct Compilation {
   std::optional<checked::Program> unlowered;  ///< Kept for planting mutants.
   std::optional<strength::Tally> tally;       ///< Present if `ir` has probes.
   strength::Probes probes;
+
+  /// In source order, less the warnings that are allowed.
+  [[nodiscard]] std::vector<Diagnostic> shown_diagnostics() const;
 };
 
 enum class Purpose : std::uint8_t { check, build, test, mutate };

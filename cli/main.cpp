@@ -1,118 +1,11 @@
-#include <CLI/CLI.hpp>
 #include <cstdio>
-#include <cstdlib>
-#include <limits>
 
-#include "cli/commands.h"
-#include "support/text.h"
+#include "cli/command_line.h"
+#include "cli/terminal.h"
+#include "cli/watch.h"
 
 namespace cambrian::cli {
 namespace {
-
-/// An option whose value is one of a few words.
-template <class Field, class Value>
-CLI::Option* add_choice(CLI::App& command, const std::string& name, Field& field,
-                        const std::vector<std::pair<std::string, Value>>& choices,
-                        const std::string& help) {
-  const auto words = map_each(choices, [](const auto& choice) { return choice.first; });
-  const auto choose = [&field, choices](const std::string& word) {
-    field = std::ranges::find(choices, word, &std::pair<std::string, Value>::first)->second;
-  };
-  return command.add_option_function<std::string>(name, choose, help)
-      ->check(CLI::IsMember(words))
-      ->option_text(join(words, "|"));
-}
-
-/// Only plain decimal digits: the library would also take a sign, or read `010` as octal.
-template <class Number>
-Number whole_number(const std::string& name, std::string_view text, Number least) {
-  const std::optional<Word> value = Word::parse(text, 10);
-  if (value && *value >= least && *value <= std::numeric_limits<Number>::max())
-    return static_cast<Number>(value->low());
-  throw CLI::ValidationError(
-      name, fmt::format("`{}` is not a whole number from {} to {}", printable(text), least,
-                        std::numeric_limits<Number>::max()));
-}
-
-template <class Number>
-CLI::Option* add_number(CLI::App& command, const std::string& name, std::optional<Number>& field,
-                        Number least, const std::string& help) {
-  const auto read = [&field, name, least](const std::string& text) {
-    field = whole_number(name, text, least);
-  };
-  return command.add_option_function<std::string>(name, read, help)->option_text("N");
-}
-
-CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& help,
-                      Options& options) {
-  CLI::App& command = *app.add_subcommand(name, help);
-  CLI::Option* const inputs = command.add_option(
-      "input", options.inputs,
-      ".cam files, a project's folder or its YAML file (default: the nearest project.yaml)");
-  command.add_option("--project", options.project_file, "The project file")
-      ->option_text("FILE")
-      ->excludes(inputs);
-  std::vector<std::pair<std::string, Format>> formats{{"human", Format::human},
-                                                      {"json", Format::json}};
-  if (name == "test") formats.emplace_back("junit", Format::junit);
-  add_choice(command, "--format", options.format, formats, "How to report (default: human)");
-  if (name == "check" || name == "build") {
-    add_choice<std::optional<project::Target>, project::Target>(
-        command, "--target", options.target,
-        {{"evm", project::Target::evm}, {"lean", project::Target::lean}},
-        "The backend (default: the project's, else evm)");
-  }
-  return command;
-}
-
-/// The flags of every command that runs the tests.
-CLI::App& add_search_flags(CLI::App& command, Options& options) {
-  command.add_option("--match", options.match, "Only tests whose title or tag contains this")
-      ->option_text("TEXT");
-  add_number<std::uint64_t>(command, "--seed", options.seed, 0, "Repeat a run; also CAMBRIAN_SEED")
-      ->envname("CAMBRIAN_SEED");
-  add_number<std::uint32_t>(command, "--runs", options.runs, 1,
-                            "Passing cases for each fuzz instance, and traces for each invariant");
-  add_number<std::uint16_t>(command, "--jobs", options.jobs, 1,
-                            "Threads (default: all cores, and 1 under forge)");
-  command.add_flag("--no-regressions", options.no_regressions,
-                   "Neither read nor write saved failures");
-  return command;
-}
-
-void add_test_flags(CLI::App& test, Options& options) {
-  add_search_flags(test, options);
-  add_choice<Engine, Engine>(
-      test, "--engine", options.engine,
-      {{"native", Engine::native}, {"forge", Engine::forge}, {"lean", Engine::lean}},
-      "What runs the tests (default: native)");
-  test.add_flag("--list", options.list, "List the tests instead of running them");
-  CLI::Option* const thorough =
-      test.add_flag("--thorough", options.thorough, "1000 times the runs");
-  constexpr double kMillisecond = 1e-3;
-  constexpr double kYear = 365.0 * 24 * 3600;
-  test.add_option("--time", options.seconds,
-                  "Search each fuzz instance and invariant for this long instead of counting runs")
-      ->check(CLI::Range(kMillisecond, kYear))
-      ->option_text("SECONDS")
-      ->excludes(test.get_option("--runs"), thorough);
-  const auto read_shard = [&options](const std::string& text) {
-    const std::vector<std::string_view> parts = split(text, "/");
-    if (parts.size() != 2) throw CLI::ValidationError("--shard", "write K/N, such as 2/5");
-    options.shard = whole_number("--shard", parts[0], 1U);
-    options.shards = whole_number("--shard", parts[1], options.shard);
-  };
-  test.add_option_function<std::string>("--shard", read_shard,
-                                        "Only the K-th of N parts of the tests")
-      ->option_text("K/N");
-  test.add_option("--replay", options.replay, "Run the one case that a report named")
-      ->option_text("TOKEN");
-  test.add_flag("--no-fuzz", options.no_fuzz, "Concrete tests only; also CAMBRIAN_NO_FUZZ=1")
-      ->envname("CAMBRIAN_NO_FUZZ");
-  test.add_flag("--no-guidance", options.no_guidance, "Draw every case blindly");
-  test.add_option("--coverage", options.coverage_file, "Write the coverage of the source, as lcov")
-      ->option_text("FILE");
-}
 
 void print(const Report& report) {
   const Format format = report.options.format;
@@ -124,47 +17,9 @@ void print(const Report& report) {
   }
 }
 
-ExitStatus run(int argc, char** argv, Report& report) {
-  Options& options = report.options;
-  CLI::App app("States what a smart contract must do, and finds out whether it does.", "cambrian");
-  app.set_version_flag("--version", "cambrian " CAMBRIAN_VERSION);
-  app.require_subcommand(1);
-  const CLI::App& check =
-      add_command(app, "check", "Report diagnostics and write nothing", options);
-  CLI::App& build = add_command(app, "build", "Write a Foundry project or a Lake project", options);
-  build
-      .add_option("-o,--output", options.output_dir,
-                  "Where to write (default: the project's output_dir, else build)")
-      ->option_text("DIR");
-  add_test_flags(
-      add_command(app, "test", "Run the tests, the instances of each property and the invariants",
-                  options),
-      options);
-  const CLI::App& mutate = add_search_flags(
-      add_command(app, "mutate", "Plant defects, and show those that no test notices", options),
-      options);
-  CLI::App& page = add_search_flags(
-      add_command(app, "report", "Write verdicts, proofs, coverage and mutants as one HTML file",
-                  options),
-      options);
-  page.add_option("-o,--output", options.page_file, "Where to write (default: report.html)")
-      ->option_text("FILE");
+ExitStatus run_once(const Invocation& invocation, Report& report) {
   try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? ExitStatus::well : ExitStatus::not_done;
-  }
-
-  try {
-    if (check.parsed()) {
-      run_check(report);
-    } else if (mutate.parsed()) {
-      run_mutate(report);
-    } else if (page.parsed()) {
-      run_report(report);
-    } else {
-      build.parsed() ? run_build(report) : run_test(report);
-    }
+    invocation.run(report);
   } catch (const std::logic_error& error) {
     report.problem =
         fmt::format("this is a fault in cambrian, not in your program: {}", error.what());
@@ -175,14 +30,29 @@ ExitStatus run(int argc, char** argv, Report& report) {
   return std::fflush(stdout) == 0 ? report.status() : ExitStatus::not_done;
 }
 
+ExitStatus run(const Invocation& invocation) {
+  while (true) {
+    Report report{.options = invocation.options};
+    const ExitStatus status = run_once(invocation, report);
+    if (!report.options.watches || report.compilation.sources.size() == 0 ||
+        report.is_interrupted()) {
+      return status;
+    }
+    fmt::print(stderr, "Waiting for a change. Ctrl-C ends this.\n");
+    wait_for_edit(report);
+    if (is_lively(stderr)) fmt::print(stderr, "\x1b[H\x1b[2J");
+  }
+}
+
 }  // namespace
 }  // namespace cambrian::cli
 
 int main(int argc, char** argv) {
-  using cambrian::cli::ExitStatus;
+  using namespace cambrian::cli;
   try {
-    cambrian::cli::Report report;
-    return static_cast<int>(cambrian::cli::run(argc, argv, report));
+    const auto asked = read_command_line(argc, argv);
+    const auto* const invocation = std::get_if<Invocation>(&asked);
+    return static_cast<int>(invocation != nullptr ? run(*invocation) : std::get<ExitStatus>(asked));
   } catch (const std::exception& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
     return static_cast<int>(ExitStatus::not_done);

@@ -157,7 +157,8 @@ class MutationRun {
     const ir::Module ir = planted(with_calls_, result.mutant);
     // A state that a test reaches says more than an arbitrary one.
     std::vector<const Scenario*> scenarios = scenarios_for(result.mutant);
-    std::ranges::stable_partition(scenarios, &Scenario::result);
+    std::ranges::stable_sort(scenarios, {},
+                             [](const Scenario* each) { return each->result == nullptr; });
     for (const Scenario* const scenario : scenarios) {
       const ir::Test& test = original_.tests[scenario->position];
       search::Plan plan = scenario->plan;

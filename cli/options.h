@@ -19,6 +19,8 @@ struct Options {
   std::vector<std::string> inputs;
   std::optional<std::string> project_file;
   Format format = Format::human;
+  bool denies_warnings = false;
+  std::optional<std::string> argument;  ///< Of `init` or `explain`.
 
   std::optional<project::Target> target;
   std::optional<std::string> output_dir;
@@ -26,6 +28,7 @@ struct Options {
   Engine engine = Engine::native;
   std::optional<std::string> match;
   bool list = false;
+  bool watches = false;
   std::optional<std::uint64_t> seed;
   std::optional<std::uint32_t> runs;
   bool thorough = false;
@@ -38,6 +41,9 @@ struct Options {
   bool no_guidance = false;
   bool no_regressions = false;
   std::optional<std::string> coverage_file;
+
+  bool is_strict = false;
+  bool writes_skeletons = false;
 
   std::optional<std::string> page_file;  ///< Set for `report`, and only then.
 };

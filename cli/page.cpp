@@ -10,16 +10,16 @@ constexpr std::string_view kStyle =
 #include "page.css.inc"
     ;
 
-void write_tile(Writer& out, std::string_view label, std::optional<strength::Share> share,
+void write_tile(Writer& out, std::string_view label, strength::Share share,
                 std::string_view target) {
-  if (!share || share->all == 0) {
+  if (share.all == 0) {
     out.line(R"(<a class="tile" href="#{}"><b>–</b>{}</a>)", target, label);
     return;
   }
   out.line(R"(<a class="tile {}" href="#{}"><b>{} <small>of {}</small></b>{})"
            R"(<span class="meter"><i style="width:{}%"></i></span></a>)",
-           share->reached == share->all ? "good" : "caution", target, share->reached, share->all,
-           label, 100 * share->reached / share->all);
+           share.reached == share.all ? "good" : "caution", target, share.reached, share.all, label,
+           100 * share.reached / share.all);
 }
 
 void write_summary(Writer& out, const Report& report) {
@@ -35,11 +35,13 @@ void write_summary(Writer& out, const Report& report) {
     lines += found.lines;
     branches += found.branches;
   }
-  std::optional<strength::Share> killed;
+  strength::Share proved;
+  for (const Proof& proof : proofs_of(report)) proved.add(proof.standing == Standing::proved);
+  strength::Share killed;
   if (report.mutation) killed = {report.mutation->killed(), report.mutation->mutants.size()};
   out.lines(R"(<nav>)");
   write_tile(out, "tests passed", passed, "claims");
-  //@PROOF-TILE
+  write_tile(out, "theorems proved", proved, "claims");
   write_tile(out, "lines reached", lines, "source");
   write_tile(out, "branches taken", branches, "source");
   write_tile(out, "mutants killed", killed, "source");
@@ -48,7 +50,7 @@ void write_summary(Writer& out, const Report& report) {
 
 void write_warnings(Writer& out, const Report& report) {
   const Compilation& c = report.compilation;
-  const std::vector<Diagnostic> all = c.diagnostics.sorted();
+  const std::vector<Diagnostic> all = c.shown_diagnostics();
   if (all.empty() && report.notes.empty()) return;
   out.lines(R"(<h2>Warnings</h2><ul class="card">)");
   for (const std::string& note : report.notes) out.line("<li>{}</li>", escaped(note));
@@ -60,6 +62,11 @@ void write_warnings(Writer& out, const Report& report) {
 }
 
 }  // namespace
+
+std::span<const Proof> proofs_of(const Report& report) {
+  return report.proving && report.proving->proofs ? std::span{*report.proving->proofs}
+                                                  : std::span<const Proof>{};
+}
 
 std::string badge(std::string_view tone, std::string_view word) {
   return fmt::format(R"(<span class="badge {}">{}</span>)", tone, escaped(word));

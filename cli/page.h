@@ -13,6 +13,7 @@ void write_claims(Writer& out, const Report& report);
 /// Each file with deployed code, with its coverage and its surviving mutants.
 void write_sources(Writer& out, const Report& report);
 
+std::span<const Proof> proofs_of(const Report& report);
 /// A word in the colour of its tone.
 std::string badge(std::string_view tone, std::string_view word);
 /// `file:line`, as a link if the page shows that file.

@@ -1,5 +1,6 @@
 #include "cli/markup.h"
 #include "cli/page.h"
+#include "lean/attempts.h"
 #include "support/text.h"
 
 namespace cambrian::cli {
@@ -10,6 +11,11 @@ using ir::Status;
 std::string_view tone_of(Status status) {
   if (status == Status::passed) return "good";
   return status == Status::skipped ? "faint" : "bad";
+}
+
+std::string_view tone_of(Standing standing) {
+  if (standing == Standing::proved) return "good";
+  return standing == Standing::open ? "caution" : "bad";
 }
 
 class ClaimWriter {
@@ -43,14 +49,40 @@ class ClaimWriter {
     };
     const auto amiss = std::ranges::find_if(results, is_amiss);
     const Status status = amiss == results.end() ? Status::passed : (*amiss)->verdict().status;
-    //@PROOF-FIND
+    const Proof* const proof = proof_of(claim);
+    const bool is_well =
+        status == Status::passed && (proof == nullptr || tone_of(proof->standing) != "bad");
     out_.line(
-        R"(<details class="card"{}><summary>{}<b>{}</b><span class="kind">{} of {}</span>{}</summary>)",
-        status == Status::passed && kind != "invariant" ? "" : " open",
-        badge(tone_of(status), status_word(status)), escaped(claim.title), kind,
-        c_.ir[claim.subject].name, place_link(c_, claim.span));
+        R"(<details class="card"{}><summary>{}{}<b>{}</b><span class="kind">{} of {}</span>{}</summary>)",
+        is_well && kind != "invariant" ? "" : " open", badge(tone_of(status), status_word(status)),
+        proof == nullptr ? "" : badge(tone_of(proof->standing), to_string(proof->standing)),
+        escaped(claim.title), kind, c_.ir[claim.subject].name, place_link(c_, claim.span));
     for (const TestResult* const result : results) write(*result, claim);
+    if (proof != nullptr) write(*proof);
     out_.lines("</details>");
+  }
+
+  [[nodiscard]] const Proof* proof_of(const ir::Case& claim) const {
+    for (const Proof& proof : proofs_of(report_)) {
+      if (proof.search.test.span == claim.span) return &proof;
+    }
+    return nullptr;
+  }
+
+  void write(const Proof& proof) {
+    const Report& proving = *report_.proving;
+    out_.line(R"(<section><h3>{} in Lean{} <span class="kind">{}</span></h3>)",
+              badge(tone_of(proof.standing), to_string(proof.standing)),
+              proof.hand_proof.empty() ? "" : ", by hand", escaped(proof.name));
+    for (const std::string& assumption : proof.assumes) {
+      out_.line("<p>assuming {}</p>", escaped(assumption));
+    }
+    if (proof.standing != Standing::proved) {
+      out_.line("<pre>{}</pre>", escaped(proof_details(proving, proof, nullptr)));
+    }
+    const Compilation& plain = proving.compilation;
+    out_.line("<details><summary>The theorem</summary><pre>{}</pre></details></section>",
+              escaped(lean::statement_text(plain.ir, plain.sources, proof.theorem)));
   }
 
   void write(const TestResult& result, const ir::Case& claim) {

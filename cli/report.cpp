@@ -6,20 +6,31 @@
 
 namespace cambrian::cli {
 
+bool Report::is_interrupted() const {
+  return results && std::ranges::any_of(*results, [](const TestResult& result) {
+           return result.finding.is_interrupted;
+         });
+}
+
 ExitStatus Report::status() const {
   bool is_no = compilation.diagnostics.has_errors();
-  bool is_interrupted = false;
+  is_no = is_no || (options.denies_warnings && !compilation.shown_diagnostics().empty());
   if (results && !options.list) {
     for (const TestResult& result : *results) {
       const ir::Status found = result.verdict().status;
       if (found == ir::Status::error) return ExitStatus::not_done;
       is_no = is_no || found == ir::Status::failed || found == ir::Status::gave_up;
-      is_interrupted = is_interrupted || result.finding.is_interrupted;
     }
   }
   is_no = is_no || (mutation && mutation->killed() < mutation->mutants.size());
-  if (problem || (is_interrupted && !is_no)) return ExitStatus::not_done;
-  return is_no ? ExitStatus::answer_is_no : ExitStatus::well;
+  for (const Proof& proof : proofs ? std::span{*proofs} : std::span<const Proof>{}) {
+    if (proof.standing == Standing::error) return ExitStatus::not_done;
+    is_no = is_no || (proof.standing == Standing::open ? options.is_strict
+                                                       : proof.standing != Standing::proved);
+  }
+  if (problem || (is_interrupted() && !is_no)) return ExitStatus::not_done;
+  return std::max(is_no ? ExitStatus::answer_is_no : ExitStatus::well,
+                  proving ? proving->status() : ExitStatus::well);
 }
 
 std::string_view to_string(ir::Status status) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,25 +8,10 @@
 #include "cli/compilation.h"
 #include "cli/mutation.h"
 #include "cli/output_folder.h"
+#include "cli/prove.h"
 #include "search/tester.h"
 
 namespace cambrian::cli {
-
-struct TestResult {
-  ir::Test test;
-  /// Cases to run before any search: the saved failures, or the one that `--replay` names.
-  std::vector<ir::Example> first_cases;
-  search::Finding finding;
-  bool is_from_first_cases = false;
-  std::string pasteable;  ///< The counterexample as source text, if a test can express it.
-  std::vector<strength::InputProbe> input_probes;  ///< Only for `report`.
-
-  [[nodiscard]] const ir::Verdict& verdict() const { return finding.verdict; }
-  /// Whether it is the result of this test, in any lowering of the program.
-  [[nodiscard]] bool is_of(const ir::Test& other) const {
-    return test.span == other.span && test.title == other.title;
-  }
-};
 
 /// Everything that a command has to say, in any format.
 struct Report {
@@ -34,12 +20,17 @@ struct Report {
   std::optional<std::string> problem;  ///< Why the job could not be done.
   std::vector<std::string> notes;  ///< Things that people should know, with no place in the source.
 
+  std::string text;  ///< All that `init` and `explain` print.
   std::optional<OutputChanges> output;  ///< Of `build`.
 
   std::optional<std::uint64_t> seed;
   std::optional<std::vector<TestResult>> results;  ///< Under `--list` they have no verdicts.
   std::optional<Mutation> mutation;
+  std::optional<std::vector<Proof>> proofs;
+  /// Of `report`, which proves the program as it is without probes. Null if Lean is not there.
+  std::unique_ptr<Report> proving;
 
+  [[nodiscard]] bool is_interrupted() const;
   [[nodiscard]] ExitStatus status() const;
 };
 
@@ -66,6 +57,9 @@ std::string details_text(const Report& report, const TestResult& result, std::FI
 std::string coverage_text(const Report& report);
 std::string mutation_text(const Report& report);
 std::string witness_text(const MutantResult& survivor);
+/// Why a theorem is not proved.
+std::string proof_details(const Report& report, const Proof& proof, std::FILE* stream);
+std::string proofs_text(const Report& report, const std::vector<Proof>& proofs);
 std::string human_text(const Report& report);
 std::string json_text(const Report& report);
 std::string junit_text(const Report& report);

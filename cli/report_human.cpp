@@ -113,7 +113,8 @@ std::string details_text(const Report& report, const TestResult& result, std::FI
   section(test.is_invariant() ? "steps:" : "calls:",
           join(history_lines(compilation.ir, result), "\n"));
   section("logs:", join(log_lines(compilation.ir, result), "\n"));
-  if (!test.is_fuzz) return out.text();
+  // The case of a theorem belongs to no instance, so nothing can replay it.
+  if (!test.is_fuzz || (report.proofs && !report.results)) return out.text();
   section("hint:", hint_for(result));
   section("run it again:", replay_command(report, result, example));
   section(test.is_invariant() ? "or paste this beside the invariant:"
@@ -124,7 +125,7 @@ std::string details_text(const Report& report, const TestResult& result, std::FI
 
 std::string messages_text(const Report& report) {
   const Terminal terminal(stderr);
-  const std::vector<Diagnostic> all = report.compilation.diagnostics.sorted();
+  const std::vector<Diagnostic> all = report.compilation.shown_diagnostics();
   std::string text;
   for (const Diagnostic& found : all)
     text += terminal.diagnostic(report.compilation.sources, found) + "\n";
@@ -133,6 +134,9 @@ std::string messages_text(const Report& report) {
   if (errors > 0)
     text +=
         fmt::format("{}, {}\n", counted(errors, "error"), counted(all.size() - errors, "warning"));
+  if (report.options.denies_warnings && errors == 0 && !all.empty()) {
+    text += fmt::format("{}, which --deny-warnings refuses\n", counted(all.size(), "warning"));
+  }
   for (const std::string& note : report.notes)
     text += fmt::format("{} {}\n", terminal.paint(Tone::strong, "note:"), printable(note));
   if (report.problem)
@@ -141,6 +145,7 @@ std::string messages_text(const Report& report) {
 }
 
 std::string human_text(const Report& report) {
+  if (!report.text.empty()) return report.text;
   Writer out(2);
   if (report.output) {
     const bool is_evm = report.compilation.target == project::Target::evm;
@@ -149,6 +154,7 @@ std::string human_text(const Report& report) {
              counted(report.output->written, "file"), report.output->unchanged,
              report.output->removed, is_evm ? "forge test" : "lake build");
   }
+  if (report.proofs && !report.results) return proofs_text(report, *report.proofs);
   if (report.mutation && !report.options.page_file) return mutation_text(report);
   if (report.results)
     (report.options.list ? write_listing : write_results)(out, report, *report.results);

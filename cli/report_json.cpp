@@ -99,6 +99,29 @@ Json result_json(const Report& report, const TestResult& result) {
   return object;
 }
 
+Json proof_json(const Report& report, const Proof& proof) {
+  const ir::Test& test = proof.search.test;
+  const ir::Verdict& verdict = proof.search.verdict();
+  Json object{{"title", test.title}, {"theorem", proof.name}};
+  add_position(object, report.compilation.sources, test.span);
+  object["status"] = to_string(proof.standing);
+  object["axioms"] = proof.axioms;
+  object["assumes"] = proof.assumes;
+  object["seconds"] = proof.seconds;
+  object["cases"] = verdict.cases;
+  object["unchanged"] = proof.is_remembered;
+  if (!proof.hand_proof.empty()) object["hand_proof"] = proof.hand_proof;
+  if (!proof.reason.empty()) object["reason"] = proof.reason;
+  if (!proof.goal.empty()) object["goal"] = proof.goal;
+  if (verdict.counterexample || proof.standing == Standing::refuted) {
+    Json found;
+    add_counterexample(found, report, proof.search, verdict.counterexample.value_or(ir::Example{}));
+    object["failure"] = full_reason(report.compilation.sources, verdict);
+    object["counterexample"] = found["counterexample"];
+  }
+  return object;
+}
+
 Json mutant_json(const Sources& sources, const MutantResult& result) {
   Json object;
   add_position(object, sources, result.mutant.span);
@@ -138,7 +161,7 @@ Json coverage_json(const Compilation& c) {
 std::string json_text(const Report& report) {
   const Compilation& compilation = report.compilation;
   Json root;
-  root["diagnostics"] = map_each(compilation.diagnostics.sorted(), [&](const Diagnostic& found) {
+  root["diagnostics"] = map_each(compilation.shown_diagnostics(), [&](const Diagnostic& found) {
     return diagnostic_json(compilation.sources, found);
   });
   if (report.problem) root["error"] = *report.problem;
@@ -155,6 +178,10 @@ std::string json_text(const Report& report) {
         *report.results, [&](const TestResult& result) { return result_json(report, result); });
   }
   if (report.results && compilation.tally) root["coverage"] = coverage_json(compilation);
+  if (report.proofs) {
+    root[report.results ? "proofs" : "results"] =
+        map_each(*report.proofs, [&](const Proof& proof) { return proof_json(report, proof); });
+  }
   if (report.mutation) {
     root["mutants"] = map_each(report.mutation->mutants, [&](const MutantResult& result) {
       return mutant_json(compilation.sources, result);

@@ -49,7 +49,7 @@ void write_case(Writer& out, const Report& report, const TestResult& result) {
 /// A run that never came to its tests must not look like one without failures.
 void write_refusal(Writer& out, const Report& report) {
   std::vector<std::string> reasons;
-  for (const Diagnostic& found : report.compilation.diagnostics.sorted()) {
+  for (const Diagnostic& found : report.compilation.shown_diagnostics()) {
     if (found.severity != Severity::error) continue;
     reasons.push_back(fmt::format("{}: {}: {}", report.compilation.sources.place(found.span),
                                   found.code, found.message));

@@ -84,10 +84,12 @@ std::string with_blocks(std::string text, const ast::Derived& derived, const Sou
 struct Reading {
   explicit Reading(const Compilation& compilation)
       : sources(compilation.sources),
-        syntax(project::load_program(compilation.project, sources, diagnostics)) {}
+        project(compilation.project),
+        syntax(project::load_program(project, sources, diagnostics)) {}
 
   Sources sources;
   Diagnostics diagnostics;
+  project::Project project;
   ast::Program syntax;
 };
 

@@ -21,6 +21,11 @@ function(cambrian_folder name)
   target_include_directories(${name} PUBLIC ${headers})
   target_link_libraries(${name} PUBLIC ${arg_USES} PRIVATE ${arg_HIDES})
   cambrian_warnings(${name})
+  if(name STREQUAL "support")
+    target_precompile_headers(support PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.h)
+  else()
+    target_precompile_headers(${name} REUSE_FROM support)
+  endif()
 endfunction()
 
 # Lets `target` write `#include "<file name>.inc"` to get the text of `path` as a string literal.

@@ -13,7 +13,9 @@ function(cambrian_tests name)
   # It needs the newer libstdc++ that lies beside it, which the linker does not look at.
   target_link_options(${name}_tests PRIVATE LINKER:--allow-shlib-undefined)
   cambrian_warnings(${name}_tests)
-  target_compile_options(${name}_tests PRIVATE -O1)
+  target_compile_options(${name}_tests PRIVATE -O0)
+  target_precompile_headers(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.h
+                            <gmock/gmock.h> <nlohmann/json.hpp>)
   add_dependencies(${name}_tests cambrian)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
 endfunction()

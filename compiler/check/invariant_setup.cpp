@@ -220,13 +220,18 @@ class SetupChecker {
   [[nodiscard]] bool same_identity(const checked::Deploy& a, const checked::Deploy& b) const {
     return a.entity == b.entity &&
            std::ranges::all_of(ir_[a.entity].identity, [&](ir::MemberId member) {
-             const auto value_in = [&](const checked::Deploy& deploy) -> std::optional<ir::Value> {
-               const Pin* const pin = checked::find_setting(deploy.pins, member);
+             const Pin* const ours = checked::find_setting(a.pins, member);
+             const Pin* const theirs = checked::find_setting(b.pins, member);
+             if (ours != nullptr && theirs != nullptr && ours->value && theirs->value &&
+                 !c_.is_invalid(*ours->value) &&
+                 ir::same_expression(ir_, *ours->value, *theirs->value))
+               return true;
+             const auto value_of = [&](const Pin* pin) -> std::optional<ir::Value> {
                if (pin == nullptr || !pin->value) return ir::default_of(ir_, ir_[member].type);
                return c_.is_invalid(*pin->value) ? std::nullopt
                                                  : ir::evaluate(ir_, *pin->value).value;
              };
-             return value_in(a) && value_in(a) == value_in(b);
+             return value_of(ours) && value_of(ours) == value_of(theirs);
            });
   }
 
@@ -252,7 +257,7 @@ class SetupChecker {
     Set<ir::LocalId> needed;
     const auto add = [&](ExprId value, bool comes_later) {
       for (const ir::LocalId local : ir::free_locals(ir_, value)) {
-        if (ir_[local].is_instance && !(comes_later && local == each.instance))
+        if (ir_[local].is_instance && (!comes_later || local != each.instance))
           needed.insert(local);
       }
     };

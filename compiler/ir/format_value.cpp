@@ -69,6 +69,7 @@ class Formatter {
 
   [[nodiscard]] std::string map(const Type& type, const Value& value) const {
     std::vector<std::string> entries;
+    entries.reserve(value.keys.size());
     for (const Value& key : value.keys) {
       entries.push_back(fmt::format("{}{} {}", text(type.key, key), has_map_literals_ ? " =>" : ",",
                                     text(type.value, value.values[entries.size()])));
@@ -103,6 +104,7 @@ std::string format_expression(const Module& ir, TypeId type, const Value& value)
 std::string format_pin(const Module& ir, TypeId type, const Value& value) {
   if (value.keys.empty()) return format_expression(ir, type, value);
   std::vector<std::string> entries;
+  entries.reserve(value.keys.size());
   for (const Value& key : value.keys) {
     entries.push_back(fmt::format("{} => {}", format_value(ir, ir[type].key, key),
                                   format_pin(ir, ir[type].value, value.values[entries.size()])));

@@ -12,7 +12,7 @@ constexpr std::uintmax_t kMostMegabytes = 32;
 
 class Loader {
  public:
-  Loader(const Project& project, Sources& sources, Diagnostics& diagnostics)
+  Loader(Project& project, Sources& sources, Diagnostics& diagnostics)
       : project_(project), sources_(sources), diagnostics_(diagnostics) {}
 
   ast::Program run() {
@@ -61,6 +61,7 @@ class Loader {
     const FileId id =
         sources_.add(SourceFile(path.string(), name.generic_string(), read_file(path)));
     syntax::parse(sources_, id, program_, diagnostics_);
+    read_allowances(sources_, id, project_.allowances, diagnostics_);
   }
 
   void import(std::string_view path, const fs::path& folder, Span span) {
@@ -78,7 +79,7 @@ class Loader {
     diagnostics_.error("F5", span, "cannot find this import; tried {}", join(tried));
   }
 
-  const Project& project_;
+  Project& project_;
   Sources& sources_;
   Diagnostics& diagnostics_;
   ast::Program program_;
@@ -87,7 +88,7 @@ class Loader {
 
 }  // namespace
 
-ast::Program load_program(const Project& project, Sources& sources, Diagnostics& diagnostics) {
+ast::Program load_program(Project& project, Sources& sources, Diagnostics& diagnostics) {
   return Loader(project, sources, diagnostics).run();
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "support/diagnostics.h"
+#include "project/allowances.h"
 #include "support/settings.h"
 
 namespace cambrian::project {
@@ -28,6 +28,7 @@ struct Project {
   /// Where the file says `deterministic_addresses: false`.
   std::optional<Span> arbitrary_addresses;
   Settings settings;
+  std::vector<Allowance> allowances;  ///< Loading the sources adds theirs.
 
   [[nodiscard]] std::filesystem::path root() const { return main_file.parent_path(); }
 };

@@ -10,6 +10,8 @@ namespace cambrian::project {
 namespace fs = std::filesystem;
 namespace {
 
+constexpr std::size_t kLargestFile = std::size_t{256} << 10U;
+
 using Reader = std::function<void(const YamlValue&)>;
 
 template <class Field>
@@ -152,6 +154,10 @@ void read_document(const YamlValue& root, Project& project, Diagnostics& diagnos
   const auto read_determinism = [&](const YamlValue& value) {
     if (!value.flag().value_or(true)) project.arbitrary_addresses = value.span();
   };
+  const auto add_allowance = [&](const std::string& code, const YamlValue& item) {
+    if (!contains(kDiagnosticCodes, code)) item.wrong("the code of a warning, such as `W2`");
+    project.allowances.push_back({.code = code});
+  };
   root.read_keys(
       {{"name", text(settings.name)},
        {"target", read_target},
@@ -159,6 +165,7 @@ void read_document(const YamlValue& root, Project& project, Diagnostics& diagnos
        {"sources", each_text(add_source)},
        {"imports", each_text(add_import)},
        {"library_paths", each_text(add_library_path)},
+       {"allow", each_text(add_allowance)},
        {"deterministic_addresses", read_determinism},
        {"evm", section({{"allow_constructor_payable", flag(settings.allow_constructor_payable)}})},
        {"fuzz", fuzz_keys(settings.fuzz)},
@@ -179,6 +186,11 @@ Project read_project(const fs::path& file, Sources& sources, Diagnostics& diagno
   const FileId id =
       sources.add(SourceFile(file.string(), file.filename().string(), read_file(file)));
   if (!check_encoding(sources, id, diagnostics)) return project;
+  if (sources[id].text().size() > kLargestFile) {
+    diagnostics.error("V73", {.file = id}, "a project file may not be larger than {} KiB",
+                      kLargestFile >> 10U);
+    return project;
+  }
   const YamlValue::Document document{.source = sources[id], .file = id, .diagnostics = diagnostics};
   try {
     const std::vector<YAML::Node> all = YAML::LoadAll(std::string{sources[id].text()});

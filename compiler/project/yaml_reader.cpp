@@ -13,6 +13,17 @@ Span span_at(const YamlValue::Document& document, const YAML::Mark& mark) {
           .end = static_cast<std::uint32_t>(end)};
 }
 
+YamlValue::YamlValue(const Document& document, const YAML::Node& node, std::string path,
+                     Span key_span)
+    : document_(document), node_(node), path_(std::move(path)), key_span_(key_span) {
+  constexpr std::size_t kMostMegabytes = 4;
+  document.bytes_read += path_.size() + node.Scalar().size();
+  if (document.bytes_read > kMostMegabytes << 20U) {
+    throw YAML::Exception(
+        node.Mark(), fmt::format("its keys and values expand to more than {} MiB", kMostMegabytes));
+  }
+}
+
 Span YamlValue::span() const {
   return node_.IsNull() ? key_span_ : span_at(document_, node_.Mark());
 }

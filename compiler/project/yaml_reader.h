@@ -18,14 +18,15 @@ class YamlValue {
     const SourceFile& source;
     FileId file;
     Diagnostics& diagnostics;
+    mutable std::size_t bytes_read = 0;  ///< An alias counts each time that it is followed.
   };
   struct Key {
     std::string_view name;
     std::function<void(const YamlValue&)> read;
   };
 
-  YamlValue(const Document& document, const YAML::Node& node, std::string path, Span key_span)
-      : document_(document), node_(node), path_(std::move(path)), key_span_(key_span) {}
+  /// Throws a YAML::Exception once aliases have expanded too far.
+  YamlValue(const Document& document, const YAML::Node& node, std::string path, Span key_span);
 
   /// Reads a mapping, and warns of keys that are not in `keys`.
   void read_keys(const std::vector<Key>& keys) const;

@@ -125,12 +125,11 @@ std::vector<Mutant> mutants_of(const checked::Program& program, const Sources& s
 Diff diff_of(const Mutant& mutant, const Sources& sources) {
   const Span span = mutant.span;
   const SourceFile& file = sources[span.file];
-  const std::uint32_t first = file.line_of(span.begin);
-  const std::string_view last = file.line(file.line_of(span.end));
-  const std::string_view head(file.line(first).data(), file.text().data() + span.begin);
-  const std::string_view tail(file.text().data() + span.end, last.data() + last.size());
-  return {.first_line = first,
-          .before = fmt::format("{}{}{}", head, sources.text(span), tail),
+  const std::string_view before = file.text().substr(0, span.begin);
+  const std::string_view after = file.text().substr(span.end);
+  const std::string_view head = before.substr(before.rfind('\n') + 1);
+  const std::string_view tail = after.substr(0, after.find('\n'));
+  return {.before = fmt::format("{}{}{}", head, sources.text(span), tail),
           .after = fmt::format("{}{}{}", head, mutant.replacement, tail)};
 }
 

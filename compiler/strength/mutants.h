@@ -21,7 +21,6 @@ std::vector<Mutant> mutants_of(const checked::Program& program, const Sources& s
 
 /// The whole lines that a mutant touches, before and after.
 struct Diff {
-  std::uint32_t first_line = 0;
   std::string before;
   std::string after;
 };

@@ -21,13 +21,13 @@ std::string call_text(const ir::Module& ir, const Transaction& made) {
 }
 
 /// What one call did where it first departs from another.
-std::string fact_text(const ir::Module& ir, const Transaction& made, const Transaction& other,
+std::string fact_text(const ir::Module& ir, const Transaction& made, const Transaction& rival,
                       std::size_t position) {
   const auto rank = [&](const Transaction& call) {
     return position < call.facts.size() ? index_of(call.facts[position].kind) : SIZE_MAX;
   };
   // After the outcome, the one that has come further in the order of facts has left something out.
-  if (position > 0 && rank(made) > rank(other)) return "does not";
+  if (position > 0 && rank(made) > rank(rival)) return "does not";
   const Fact& fact = made.facts[position];
   const auto shown = [&](ir::TypeId type, std::size_t i) {
     return ir::format_value(ir, type, fact.values[i]);

@@ -140,5 +140,19 @@ TEST(Diagnostics, DeepInputIsRefusedRatherThanOverflowingTheStack) {
   }
 }
 
+TEST(Diagnostics, AHugeProjectFileIsRefused) {
+  const Workspace workspace;
+  const std::string aliased =
+      fmt::format("name: &a {}\nsources: [{}]", repeated("x", 50'000), repeated("*a,", 50'000));
+  for (const auto& [text, code] : {std::pair{aliased, "F8"},
+                                   {"sources: " + repeated("[", 50'000), "F8"},
+                                   {repeated("#\n", 500'000), "V73"}}) {
+    workspace.write("project.yaml", text);
+    const nlohmann::json report = workspace.json({"check"});
+    EXPECT_EQ(report["exit"], 1);
+    EXPECT_EQ(report["diagnostics"][0]["code"], code);
+  }
+}
+
 }  // namespace
 }  // namespace cambrian::testing

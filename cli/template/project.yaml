@@ -1,0 +1,1 @@
+sources: [Jar.cam, Jar.test.cam]
