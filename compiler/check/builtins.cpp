@@ -47,7 +47,12 @@ ExprId digest(const BuiltinCall& call, Op hash, Op how) {
   Context& c = call.checker.context();
   if (call.given.empty() && !call.has_arguments(1)) return c.invalid();
   ir::Exprs values = map_each(call.given, [&](const ast::Expr* given) {
-    const ExprId value = with_default_type(c, call.checker.infer(given));
+    const ExprId written = call.checker.infer(given);
+    const ExprId value = with_default_type(c, written);
+    // An untyped number takes a whole word, even if it is negative.
+    if (how == Op::pack && c.ir.type_of(written) == ir::kUntyped &&
+        c.type_of(value).number.is_signed)
+      return c.ir.primitive(Op::encode, {value}, given->span);
     if (c.is_invalid(value) || can_encode(c.ir, c.type_of(value), how)) return value;
     c.diags.error(call.checker.mismatch_code(), given->span, "`{}` cannot hash {}",
                   call.callee.text, c.describe(c.ir.type_of(value)));

@@ -54,10 +54,14 @@ ExprId ExprChecker::query(ExprId target, ir::RouteId id, const ast::Exprs& given
 ExprId ExprChecker::plain_call(ast::Name name, const ast::Exprs& given, Span span) {
   const ir::FunctionId* function = home_.entity ? nullptr : find_in(home_.functions, name.text);
   if (function == nullptr) function = find_in(c_.top.functions, name.text);
-  if (function != nullptr) return apply(*function, name, given, span);
   const ir::RouteId* const route = test.subject ? find_in(home_.routes, name.text) : nullptr;
-  if (test.call && (route == nullptr || name.text != "old")) {
+  if (test.call && (name.text != "old" || (route == nullptr && function == nullptr))) {
     if (const std::optional<ExprId> answered = test.call(name, given, span)) return *answered;
+  }
+  // A route may share its name with the function behind it, and then the arguments tell them apart.
+  if (function != nullptr &&
+      (route == nullptr || c_.functions[*function].syntax->parameters.size() == given.size())) {
+    return apply(*function, name, given, span);
   }
   if (route != nullptr && test.subject) {
     const ExprId result = query(*test.subject, *route, given, name, span);
@@ -195,7 +199,8 @@ ExprId ExprChecker::on(const ast::AddressOf& e, Span span) {
 
 std::optional<ExprId> ExprChecker::static_method(const ast::MethodCall& e, Span span) {
   const Namespace* const names = named_space(e.receiver);
-  if (names == nullptr) return std::nullopt;
+  if (names == nullptr)
+    return lacks_instance(e.receiver) ? std::optional{c_.invalid()} : std::nullopt;
   if (!names->entity) return library_call(*names, e.method, e.arguments, span);
   const std::string& entity = ir_[*names->entity].name;
   if (e.method.text == "address") {

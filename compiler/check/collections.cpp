@@ -98,7 +98,7 @@ ExprId ExprChecker::on(const ast::Index& e, Span span) {
   const ExprId base = typed(infer(e.base));
   const TypeId type = ir_.type_of(base);
   if (type == ir::kInvalid) return base;
-  if (type == ir::kUntypedEmpty) return ir_.literal(ir::kUnknown, 0, span);
+  if (type == ir::kUntypedEmpty || type == ir::kUnknown) return ir_.literal(ir::kUnknown, 0, span);
   if (!ir_[type].is_collection() && type != ir::kBytes) {
     c_.diags.error(mismatch_code(), span, "{} cannot be indexed", c_.describe(type))
         .help(type == ir::kString ? "convert it with `as bytes`" : "");
@@ -151,8 +151,10 @@ ExprId ExprChecker::collection_method(ExprId receiver, const ast::MethodCall& e,
       receiver = coerce(c_, receiver, *slot);
     } else if (inserts || pushes) {
       return first_element(receiver, e, span);
-    } else if (is_probing && e.arguments.empty()) {
-      return ir_.literal(name == "is_empty" ? ir::kBool : ir::kU256, 0, span);
+    } else if (method_op(TypeKind::map, name) == Op::size && e.arguments.empty() &&
+               c_.ir[receiver].is_zero()) {
+      return ir_.literal(name == "is_empty" ? ir::kBool : ir::kU256, name == "is_empty" ? 1 : 0,
+                         span);
     }
     receiver = with_default_type(c_, receiver);
     return c_.is_invalid(receiver) ? receiver : method(receiver, e, span, slot);

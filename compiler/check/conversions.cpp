@@ -61,6 +61,9 @@ ExprId settle_number(Context& c, ExprId id, Slot slot) {
   const ir::Expr& expr = c.ir[id];
   const TypeKind kind = c.ir[slot.type].kind;
   const bool is_arithmetic = expr.as<ir::Primitive>() != nullptr;
+  if (is_arithmetic && slot.type == ir::kBytes32) {
+    return coerce(c, settle_number(c, id, slot.of(ir::kU256)), slot);
+  }
   if (!is_numeric(kind) || (is_arithmetic && kind != TypeKind::integer)) {
     return mismatch(c, id, slot);
   }
@@ -92,6 +95,14 @@ std::optional<ExprId> reach_into(Context& c, ExprId id, Slot slot) {
   }
   if (expr.is(Op::vector) && to.kind == TypeKind::vector) {
     return rebuild(c, expr, slot, [&](std::size_t /*position*/) { return to.value; });
+  }
+  if (from.kind == to.kind && is_built_from_empty(c.ir, id)) {
+    ir::Expr built = expr;
+    if (c.ir[built.operands[0]].is_zero())
+      built.operands[0] = c.ir.literal(slot.type, 0, expr.span);
+    std::vector<TypeId> types{slot.type};
+    append(types, to.parts());
+    return rebuild(c, built, slot, [&](std::size_t i) { return types[i]; });
   }
   const bool is_anonymous = from.kind == TypeKind::tuple || from.kind == TypeKind::option;
   if (expr.as<ir::Construct>() != nullptr && is_anonymous && from.kind == to.kind &&
@@ -138,6 +149,13 @@ bool is_untyped_constant(const Context& c, ExprId id) {
          !facts.has(ir::Facts::kReadsWorld);
 }
 
+bool is_built_from_empty(const ir::Module& ir, ExprId id) {
+  const ir::Expr& expr = ir[id];
+  if (expr.as<ir::Let>() != nullptr) return is_built_from_empty(ir, expr.operands[1]);
+  return (expr.is(Op::map_insert) || expr.is(Op::push)) &&
+         (ir[expr.operands[0]].is_zero() || is_built_from_empty(ir, expr.operands[0]));
+}
+
 bool converts_in_slot(const Context& c, TypeId from, TypeId to) {
   const auto are = [&](TypeId a, TypeId b) {
     return (from == a && to == b) || (from == b && to == a);
@@ -174,6 +192,7 @@ ExprId coerce(Context& c, ExprId value, Slot slot) {
 ExprId cast(Context& c, ExprId value, TypeId target, Span span) {
   if (c.is_invalid(value) || target == ir::kInvalid) return c.invalid();
   const ir::Type& to = c.ir[target];
+  if (c.ir.type_of(value) == ir::kUnknown) return c.ir.literal(target, 0, span);
   const bool is_number = c.ir.type_of(value) == ir::kUntyped;
   const bool takes_target =
       is_number ? to.kind == TypeKind::integer : c.type_of(value).is_partial && !to.is_word();

@@ -21,6 +21,8 @@ ExprId untyped_constant(Context& c, const Exact& value, Span span);
 /// Whether it has no type yet and reads nothing, so that each use can be typed on its own.
 bool is_untyped_constant(const Context& c, ExprId id);
 
+/// Whether it is `{}` or `array()` with things put into it, and so may still take another type.
+bool is_built_from_empty(const ir::Module& ir, ExprId id);
 /// Whether a slot converts any value of the one type to the other.
 bool converts_in_slot(const Context& c, TypeId from, TypeId to);
 ExprId coerce(Context& c, ExprId value, Slot slot);

@@ -97,7 +97,7 @@ ExprId ExprChecker::changed_record(const ast::RecordLiteral& e, Span span) {
   const ExprId original = simple_name(e.name);
   ExprId record = unbox(c_, original);
   const TypeId type = ir_.type_of(record);
-  if (type == ir::kInvalid) return record;
+  if (type == ir::kInvalid || type == ir::kUnknown) return record;
   if (ir_[type].kind != TypeKind::record) {
     c_.diags.error(mismatch_code(), e.name.span, "{} is no record", c_.describe(type));
     return c_.invalid();
@@ -145,8 +145,9 @@ ExprId ExprChecker::on(const ast::Select& e, Span span) {
   if (const Namespace* const names = named_space(e.base)) {
     return inner_constant(*names, std::get<ast::Path>(e.base->node).names[0], e.field, span);
   }
+  if (lacks_instance(e.base)) return c_.invalid();
   const ExprId base = unbox(c_, typed(infer(e.base)));
-  if (c_.is_invalid(base)) return base;
+  if (c_.is_invalid(base) || ir_.type_of(base) == ir::kUnknown) return base;
   const ir::Type& type = c_.type_of(base);
   if (const auto field = find_field(type, e.field.text)) return ir_.project(base, *field, span);
   if (e.is_selector && e.field.text == "len" && (type.is_collection() || type.is_text())) {

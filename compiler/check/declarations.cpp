@@ -170,8 +170,9 @@ class Declarer {
     }
     for (const ast::Route& route : syntax.routes) {
       const Role role = role_of(route);
-      const bool is_special = role == Role::receive || role == Role::fallback;
-      if (routes.add(route.name, is_special ? Code{"V41"} : Code{"V75"})) declare_route(route, id);
+      Code if_repeated = role == Role::init && ir_[id].init ? Code{"V12"} : Code{"V75"};
+      if (role == Role::receive || role == Role::fallback) if_repeated = "V41";
+      if (routes.add(route.name, if_repeated)) declare_route(route, id);
     }
   }
 

@@ -1,5 +1,6 @@
 #include "check/property_parts.h"
 #include "ir/abi.h"
+#include "ir/walk.h"
 
 namespace cambrian::check {
 namespace {
@@ -60,19 +61,35 @@ ast::Name root_of(const ast::Expr* path) {
   return std::get<ast::Path>(path->node).names[0];
 }
 
-/// The route that an expected send names. Where the destination does not tell the entity, any route
-/// of that name will do, as long as they all have one signature.
-std::optional<ir::RouteId> sent_route(Context& c, const ast::Effect& effect, ast::Name name,
+/// The routes that any route of the entity sends to.
+std::vector<ir::RouteId> routes_sent(const Context& c, Owner sender) {
+  std::vector<ir::RouteId> sent;
+  const auto note = [&](const ir::Stmt& stmt) {
+    if (const auto* const send = stmt.as<ir::Send>()) sent.push_back(send->route);
+  };
+  for (const checked::Route& route : c.program.routes) {
+    if (c.ir[route.id].owner != sender) continue;
+    for (const checked::Phase& phase : route.phases) ir::walk(phase.actions, note);
+  }
+  return sent;
+}
+
+/// The route that an expected send names. Where the destination does not tell the entity, it is one
+/// that the called entity sends to, or else any, as long as they all have one signature.
+std::optional<ir::RouteId> sent_route(TestContext& p, const ast::Effect& effect, ast::Name name,
                                       ExprId destination) {
+  Context& c = p.c;
   if (const Owner entity = c.type_of(destination).entity) {
     if (const auto* const route = find_in(c.namespaces[*entity].routes, name.text)) return *route;
   }
   Map<std::string, ir::RouteId> by_signature;
-  for (const auto& [other, entity] : c.entities) {
-    const ir::RouteId* const route = find_in(c.namespaces[entity].routes, name.text);
-    if (route != nullptr && c.ir[*route].parameters.size() == effect.arguments.size()) {
-      by_signature.try_emplace(ir::signature(c.ir, *route), *route);
+  for (const std::vector<ir::RouteId>& routes :
+       {routes_sent(c, p.checker.test.callee), c.ir.routes.ids()}) {
+    for (const ir::RouteId id : routes) {
+      if (c.ir[id].name == name.text && c.ir[id].parameters.size() == effect.arguments.size())
+        by_signature.try_emplace(ir::signature(c.ir, id), id);
     }
+    if (!by_signature.empty()) break;
   }
   if (by_signature.size() == 1) return by_signature.begin()->second;
   c.diags
@@ -87,7 +104,7 @@ std::optional<ir::RouteId> sent_route(Context& c, const ast::Effect& effect, ast
 
 ExprId call_data(TestContext& p, const ast::Effect& effect, ast::Name name, ExprId destination) {
   ir::Module& ir = p.c.ir;
-  const std::optional<ir::RouteId> route = sent_route(p.c, effect, name, destination);
+  const std::optional<ir::RouteId> route = sent_route(p, effect, name, destination);
   if (!route) return p.c.invalid();
   const auto arguments = p.checker.arguments(effect.arguments, ir.types_of(ir[*route].parameters),
                                              name, {.count = "T29", .type = "T53"});

@@ -28,6 +28,7 @@ struct TestScope {
   std::optional<ExprId> subject;
   bool awaits_subject = false;  ///< The init call is still to come.
   bool has_used_subject = false;
+  Owner callee;  ///< In an expectation: the entity that its call goes to, if that is known.
   /// In an `expect state`: where a name means the member, even if a `let` hides it.
   std::optional<Span> member_at;
   /// Each of these may answer for a name or a call that is not the user's own. The first is for
@@ -137,6 +138,8 @@ class ExprChecker {
   /// The library or entity that an expression names, unless a value hides it.
   const Namespace* named_space(const ast::Expr* expr);
   [[nodiscard]] const Namespace* space_named(std::string_view name) const;
+  /// Reports I9 if what stands before a dot, where instances have names, is an unknown name.
+  bool lacks_instance(const ast::Expr* expr);
 
   // calls.cpp
   ExprId on(const ast::Call& e, Span span, Hint slot);

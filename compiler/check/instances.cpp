@@ -63,7 +63,8 @@ class InstanceChecker {
 
   /// The steps of a linked `test`, in which a `let` named after a parameter binds it.
   void check_opening(const std::vector<ast::Step>& steps) {
-    for (const ast::Step& step : steps) {
+    for (const ast::Step* const written : expand_setups(c_, steps, p_.subject)) {
+      const ast::Step& step = *written;
       if (const auto* const let = std::get_if<ast::LetStep>(&step.node)) {
         check_let(*let, step.span);
       } else if (const auto* const context = std::get_if<ast::ContextStep>(&step.node)) {
@@ -79,7 +80,8 @@ class InstanceChecker {
   /// The steps of a linked `property`.
   void check_constraints(const std::vector<ast::Step>& steps) {
     std::vector<ast::InstanceInput> inputs;
-    for (const ast::Step& step : steps) {
+    for (const ast::Step* const written : expand_setups(c_, steps, p_.subject)) {
+      const ast::Step& step = *written;
       if (const auto* const bound = std::get_if<ast::BoundStep>(&step.node)) {
         inputs.push_back({.span = step.span, .name = bound->parameter, .range = bound->range});
       } else if (const auto* const assumed = std::get_if<ast::AssumeStep>(&step.node)) {

@@ -119,6 +119,15 @@ void check_actions(InvariantContext& v, const ast::Attribute* with_time) {
   if (with_time != nullptr) v.checked.actions.push_back(time_action(v, with_time->span));
 }
 
+bool subtracts(const ir::Module& ir, const checked::Transform& transform) {
+  bool found = false;
+  ir::walk(ir, transform.value, [&](const ir::Expr& part) {
+    found = found || (part.is(Op::subtract) &&
+                      ir[part.operands[0]].node == ir::ExprNode{ir::MemberRef{transform.member}});
+  });
+  return found;
+}
+
 /// Such a check holds only for as long as that action never completes.
 void warn_of_fixed_member(InvariantContext& v, ExprId condition) {
   Context& c = v.p.c;
@@ -131,10 +140,7 @@ void warn_of_fixed_member(InvariantContext& v, ExprId condition) {
     const auto* const call = action.steps.back().as<checked::Call>();
     if (call == nullptr || !call->route) continue;
     for (const checked::Transform& transform : c.routes[*call->route].transforms) {
-      const ir::Expr& value = c.ir[transform.value];
-      if (transform.member != read->member || !value.is(Op::subtract) ||
-          c.ir[value.operands[0]].node != ir::ExprNode{*read})
-        continue;
+      if (transform.member != read->member || !subtracts(c.ir, transform)) continue;
       c.diags.warning("W15", test.span,
                       "this equates `{}` with a constant, but `{}` subtracts from it",
                       c.ir[read->member].name, action.header.name);

@@ -75,6 +75,11 @@ class Iteration {
     const bool is_chained = std::holds_alternative<ast::MethodCall>(e.receiver->node);
     const Hint passed = changes || (keeps_elements && is_chained) ? slot : std::nullopt;
     Operand receiver = operand(e.receiver, passed);
+    if (const auto* const held = std::get_if<ExprId>(&receiver);
+        held != nullptr && checker_.is_probing && c_.type_of(*held).is_partial &&
+        c_.kind_of(*held) != TypeKind::option) {
+      return probed(*held, e, span);
+    }
     if (!is_step(receiver, name)) {
       const ExprId whole = value(std::move(receiver), e.receiver->span, passed);
       return c_.is_invalid(whole)
@@ -119,6 +124,20 @@ class Iteration {
  private:
   static Hint fallback_slot(std::string_view name, Hint slot) {
     return name == "unwrap_or" ? slot : std::nullopt;
+  }
+
+  /// A stand-in for a method of an accumulator whose type is being looked for. Only putting
+  /// something in tells of that type.
+  ExprId probed(ExprId open, const ast::MethodCall& e, Span span) {
+    const std::string_view name = e.method.text;
+    const bool is_vector = c_.kind_of(open) == TypeKind::vector;
+    if (name == "remove" || (name == "set" && is_vector)) return open;
+    if (contains(kChanges, name)) {
+      return checker_.method(is_vector ? open : ir_.literal(ir::kUntypedEmpty, 0, span), e, span,
+                             std::nullopt);
+    }
+    if (name == "get") return ir_.literal(ir_.types.option(ir::kUnknown), 0, span);
+    return ir_.literal(name == "len" || name == "length" ? ir::kU256 : ir::kUnknown, 0, span);
   }
 
   ExprId at(ExprId id, Span span) {

@@ -9,6 +9,7 @@ class LatestCall {
  public:
   struct Facts {
     std::string_view route;
+    Owner entity;
     bool is_unknown = true;  ///< The call itself was in error.
     bool throws = false;
     bool throw_is_checked = false;

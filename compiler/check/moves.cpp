@@ -42,7 +42,8 @@ class MoveChecker {
       choose_value();
     const std::size_t first = p_.checker.variables().size();
     p_.checker.declare(syntax.parameters, p_.parameters);
-    for (const ast::Step& step : syntax.steps) check_step(step);
+    for (const ast::Step* const step : expand_setups(c_, syntax.steps, target.entity))
+      check_step(*step);
     p_.checker.end_scope(first);
     draw_unbounded(syntax);
     lay_out_body();
@@ -123,22 +124,25 @@ class MoveChecker {
     add(checked::SetContext{.key = ContextKey::value, .value = *value});
   }
 
-  /// Each side of `&&` is assumed on its own, so that one that guards a range can go before it.
-  void assume(ExprId condition, Span span) {
-    if (!ir_[condition].is(Op::logical_and)) {
-      body_.push_back({.node = ir::Assume{condition}, .span = span});
+  /// Each side of the operator is a step of its own, so that one that guards a range can go before
+  /// it.
+  template <class Node>
+  void add_sides(Op joint, ExprId condition, Span span) {
+    if (!ir_[condition].is(joint)) {
+      body_.push_back({.node = Node{condition}, .span = span});
       return;
     }
-    for (const ExprId side : ir_[condition].operands) assume(side, span);
+    for (const ExprId side : ir_[condition].operands) add_sides<Node>(joint, side, span);
   }
 
   void check_step(const ast::Step& step) {
     if (const auto* const assumed = std::get_if<ast::AssumeStep>(&step.node)) {
-      assume(v_.traced_condition(assumed->condition, "T12"), step.span);
+      add_sides<ir::Assume>(Op::logical_and, v_.traced_condition(assumed->condition, "T12"),
+                            step.span);
     } else if (const auto* const skip = std::get_if<ast::SkipStep>(&step.node)) {
-      body_.push_back(
-          {.node = ir::Skip{p_.checker.check(skip->condition, {.type = ir::kBool, .code = "T53"})},
-           .span = step.span});
+      add_sides<ir::Skip>(Op::logical_or,
+                          p_.checker.check(skip->condition, {.type = ir::kBool, .code = "T53"}),
+                          step.span);
     } else if (const auto* const delay = std::get_if<ast::AdvanceTimeStep>(&step.node)) {
       const ir::Bind bound =
           ir_.bind("delay", p_.checker.check(delay->seconds, {.type = ir::kU256, .code = "T53"}));
@@ -171,10 +175,8 @@ class MoveChecker {
   }
 
   [[nodiscard]] bool is_ready(const checked::Step& step) const {
-    const auto* const range = step.as<checked::Range>();
-    if (range != nullptr && range->is_filter && undrawn_.contains(range->parameter)) return false;
     ir::Exprs read;
-    if (range != nullptr) read = {range->low, range->high};
+    if (const auto* const range = step.as<checked::Range>()) read = {range->low, range->high};
     if (const auto* const assumed = step.as<ir::Assume>()) read = {assumed->condition};
     if (const auto* const skip = step.as<ir::Skip>()) read = {skip->condition};
     if (const auto* const bound = step.as<ir::Bind>()) read = {bound->value};
@@ -187,17 +189,22 @@ class MoveChecker {
   /// A parameter is drawn at its `bound`, so what reads it waits until then. That way every step of
   /// the body speaks of the argument that the route gets.
   void lay_out_body() {
-    while (!body_.empty()) {
-      const auto next =
-          std::ranges::find_if(body_, [&](const checked::Step& step) { return is_ready(step); });
-      if (next == body_.end()) {
-        c_.diags.error("T52", body_.back().span,
-                       "a range here depends on the parameter that it is for");
-        return;
+    checked::Steps held;
+    for (checked::Step& step : body_) {
+      if (const auto* const range = step.as<checked::Range>()) {
+        if (!is_ready(step)) {
+          c_.diags.error("T52", range->span, "this range reads a parameter before its `bound`")
+              .help("a range may read parameters without a `bound`, and those bounded before it");
+        }
+        undrawn_.erase(range->parameter);
+        action_.steps.push_back(std::move(step));
+      } else {
+        held.push_back(std::move(step));
       }
-      if (const auto* const range = next->as<checked::Range>()) undrawn_.erase(range->parameter);
-      action_.steps.push_back(std::move(*next));
-      body_.erase(next);
+      checked::Steps left;
+      for (checked::Step& other : held)
+        (is_ready(other) ? action_.steps : left).push_back(std::move(other));
+      held = std::move(left);
     }
   }
 

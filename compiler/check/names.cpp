@@ -97,6 +97,21 @@ const Namespace* ExprChecker::named_space(const ast::Expr* expr) {
   return is_value ? nullptr : space_named(name);
 }
 
+bool ExprChecker::lacks_instance(const ast::Expr* expr) {
+  const auto* const path = std::get_if<ast::Path>(&expr->node);
+  if (place_ != Place::test || test.subject || path == nullptr || path->names.size() != 1)
+    return false;
+  const std::string_view name = path->names[0].text;
+  const auto declares = [&](const auto& entry) {
+    const Namespace& names = c_.namespaces[entry.second];
+    return names.members.contains(name) || names.constants.contains(name);
+  };
+  if (variables_.find(name) != nullptr || std::ranges::any_of(c_.entities, declares)) return false;
+  c_.diags.error("I9", expr->span, "there is no instance `{}`", name)
+      .suggest(name, variables_.names());
+  return true;
+}
+
 ExprId ExprChecker::on(const ast::Path& e, Span span) {
   const ast::Name first = e.names[0];
   if (e.names.size() == 1) return simple_name(first);
@@ -148,8 +163,8 @@ ExprId ExprChecker::simple_name(ast::Name name) {
   }
   if (member != nullptr) return member_read(*member, name.span);
   if (constant != nullptr) return constant_read(*constant, name.span);
-  if (place_ != Place::test) return unknown_name(name);
-  // A test also sees a constant of another entity, if only one has it.
+  if (home_.entity && place_ != Place::test) return unknown_name(name);
+  // Outside the entities, and in a test, a constant is seen if only one entity has it.
   std::vector<ir::ConstantId> others;
   for (const auto& [other, entity] : c_.entities) {
     const Namespace& names = c_.namespaces[entity];

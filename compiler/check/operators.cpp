@@ -150,6 +150,8 @@ ExprId ExprChecker::on(const ast::Binary& e, Span span) {
   if (!ir::is_comparison(op))
     return arithmetic(c_, op, {infer(e.left), infer(e.right)}, e.op_span, span);
   const ir::Exprs sides{infer(e.left), infer(e.right)};
+  // Whatever type the accumulator turns out to have, this is a `bool`.
+  if (is_probing && !c_.any_invalid(sides)) return ir_.truth(true, span);
   if ((is_empty_text(e.left) && c_.kind_of(sides[1]) == TypeKind::address) ||
       (is_empty_text(e.right) && c_.kind_of(sides[0]) == TypeKind::address)) {
     c_.diags.error("V20", span, "an address cannot be compared with text")

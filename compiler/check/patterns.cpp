@@ -13,7 +13,9 @@ void ExprChecker::declare(const std::vector<ast::TypedName>& names,
 
 ExprId ExprChecker::typed(ExprId value) {
   const auto has_no_type = [&](ir::LocalId local) { return ir_[ir_[local].type].is_partial; };
-  if (is_probing && std::ranges::any_of(ir::free_locals(ir_, value), has_no_type)) return value;
+  if (is_probing && (ir_.type_of(value) == ir::kUnknown ||
+                     std::ranges::any_of(ir::free_locals(ir_, value), has_no_type)))
+    return value;
   return with_default_type(c_, value);
 }
 
@@ -60,6 +62,8 @@ void ExprChecker::bind_parts(const ast::Pattern& pattern, ExprId value, Binder b
     } else if (value = share(typed(value), "parts", out); !c_.is_invalid(value)) {
       for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = ir_.project(value, i, pattern.span);
     }
+  } else if (type.kind == ir::TypeKind::unknown) {
+    parts.assign(parts.size(), value);
   } else if (!c_.is_invalid(value)) {
     c_.diags.error("V76", pattern.span, "this pattern does not fit every value of {}",
                    c_.describe(ir_.type_of(value)));
@@ -71,8 +75,12 @@ void ExprChecker::bind(const ast::Pattern& pattern, ExprId value, Binder binder,
   if (pattern.kind == Kind::name) {
     bind_name(pattern.name, value, binder, out);
   } else if (pattern.kind != Kind::wildcard) {
+    const std::size_t first = variables_.size();
     bind_parts(pattern, value, binder, out);
-  } else if (ir_[value].facts.may_fail() || c_.is_invalid(value)) {
+    variables_.join(first);
+  } else if (ir_[value].facts.has(ir::Facts::kFails | ir::Facts::reads_value) ||
+             c_.is_invalid(value)) {
+    // It is kept for its panic, or because reading `msg::value` makes a route payable.
     out.push_back(ir_.bind("unused", typed(value)));
   }
 }
@@ -82,8 +90,9 @@ void ExprChecker::end_scope(std::size_t first) {
       place_ == Place::function || place_ == Place::route || place_ == Place::pure_route;
   while (variables_.size() > first) {
     const Variable variable = variables_.pop();
+    if (!must_read || variable.is_read || variable.shares_pattern) continue;
     // After another error, the read may be in a part that was not checked.
-    if (!must_read || variable.is_read || c_.diags.error_count() != errors_before_) continue;
+    if (c_.diags.error_count() != errors_before_) continue;
     c_.diags.error("V51", variable.name.span, "`{}` is never read", variable.name.text)
         .help("use it, remove it, or name it `_`");
     ++errors_before_;

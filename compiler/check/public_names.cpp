@@ -1,3 +1,5 @@
+#include "check/public_names.h"
+
 #include "ir/public_names.h"
 
 #include "check/context.h"
@@ -74,7 +76,9 @@ void check_entity(Context& c, const ir::Entity& entity) {
   for (const ir::DataId id : entity.data) scope.add_data(c.ir[id]);
   for (const ir::SignalId id : entity.signals) scope.add_signal(c.ir[id]);
   for (const ir::ConstantId id : entity.constants) scope.add(c.ir[id], "constant");
-  for (const ir::MemberId id : entity.members) scope.add(c.ir[id], "member");
+  for (const ir::MemberId id : entity.members) {
+    if (has_getter(c.ir, c.ir[id].type)) scope.add(c.ir[id], "member");
+  }
   for (const ir::RouteId id : entity.routes) scope.add(c.ir[id], "route");
   Map<std::string, ir::RouteId> by_selector;
   for (const ir::RouteId id : entity.routes) {
@@ -87,6 +91,13 @@ void check_entity(Context& c, const ir::Entity& entity) {
 }
 
 }  // namespace
+
+bool has_getter(const ir::Module& ir, TypeId type) {
+  const bool takes_keys = ir.is_map(type);
+  while (ir.is_map(type)) type = ir[type].value;
+  if (takes_keys && ir[type].kind == ir::TypeKind::vector) type = ir[type].value;
+  return !ir[type].holds_collection && !ir[type].holds_box;
+}
 
 void check_public_names(Context& c) {
   PublicScope top = scope_with_builtins(c);

@@ -5,7 +5,13 @@ namespace cambrian::check {
 
 std::optional<ir::SignalId> ExprChecker::find_signal(ast::Name name, bool is_event,
                                                      const ast::Exprs* given) {
-  std::vector<const Namespace*> spaces{&home_, &c_.top};
+  std::vector<const Namespace*> spaces{test.callee ? &c_.namespaces[*test.callee] : &home_,
+                                       &c_.top};
+  // A test also sees what any other entity may log or throw.
+  if (place_ == Place::test) {
+    spaces.push_back(&home_);
+    for (const auto& [other, entity] : c_.entities) spaces.push_back(&c_.namespaces[entity]);
+  }
   const auto signals = [&](const Namespace* names) -> const Table<ir::SignalId>& {
     return is_event ? names->events : names->errors;
   };
@@ -13,13 +19,10 @@ std::optional<ir::SignalId> ExprChecker::find_signal(ast::Name name, bool is_eve
     return id != nullptr && (given == nullptr || ir_[*id].fields.size() == given->size());
   };
   std::optional<ir::SignalId> found;
-  for (std::size_t i = 0; i < spaces.size(); ++i) {
-    const ir::SignalId* const id = find_in(signals(spaces[i]), name.text);
+  for (const Namespace* const names : spaces) {
+    const ir::SignalId* const id = find_in(signals(names), name.text);
     if (id != nullptr && (fits(id) || place_ != Place::test)) return *id;
     if (id != nullptr && !found) found = *id;
-    // A test also sees what any other entity may log or throw.
-    if (i != 1 || place_ != Place::test) continue;
-    for (const auto& [other, entity] : c_.entities) spaces.push_back(&c_.namespaces[entity]);
   }
   if (found) return found;
   std::vector<std::string_view> known;

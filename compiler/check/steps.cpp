@@ -71,6 +71,7 @@ class StepChecker {
       return;
     }
     latest_.in_expectation = true;
+    checker_.test.callee = latest_.facts->entity;
     latest_.old_means = LatestCall::Old::before_latest_call;
     body(*latest_.facts);
     latest_.old_means = LatestCall::Old::nothing;
@@ -96,6 +97,12 @@ class StepChecker {
                c_.describe(c_.ir.type_of(target)))
         .help(fmt::format("give it a type, as in `let p: Address<E> = {}`", name));
     return c_.invalid();
+  }
+
+  /// The entity of the peer that a later call goes to, if that is in scope by now.
+  Owner peer_entity(const ast::CallStep& step) {
+    const Variable* const peer = step.peer ? checker_.variables().find(step.peer->text) : nullptr;
+    return peer == nullptr ? std::nullopt : c_.type_of(peer->value).entity;
   }
 
   /// Null after an error.
@@ -147,6 +154,7 @@ class StepChecker {
             .value_or(ir::Exprs{});
     facts.first_later_local = static_cast<ir::LocalId>(c_.ir.locals.size());
     facts.is_unknown = false;
+    facts.entity = entity;
     if (route.result) facts.result = c_.ir.locals.add({.name = "result", .type = *route.result});
     if (step.mode == Mode::tried)
       facts.reverted = c_.ir.locals.add({.name = "reverted", .type = ir::kBool});
@@ -272,10 +280,14 @@ class StepChecker {
     const auto changes_world = [](const ast::Step* other) {
       return holds<ast::ContextStep>(other) || holds<ast::DeployStep>(other);
     };
-    if (position_ + 1 + between.size() == written_.size()) {
+    const std::size_t next = position_ + 1 + between.size();
+    if (next == written_.size()) {
       latest_.old_means = LatestCall::Old::before_latest_call;
-    } else if (std::ranges::none_of(between, changes_world)) {
-      latest_.old_means = LatestCall::Old::the_present;
+      checker_.test.callee = latest_.facts ? latest_.facts->entity : std::nullopt;
+    } else {
+      if (std::ranges::none_of(between, changes_world))
+        latest_.old_means = LatestCall::Old::the_present;
+      checker_.test.callee = peer_entity(std::get<ast::CallStep>(written_[next]->node));
     }
     add(checker_.log(step.event, step.arguments));
     latest_.old_means = LatestCall::Old::nothing;

@@ -14,17 +14,24 @@ struct Entry {
   Progress progress = Progress::waiting;
 };
 
-/// The `{}` that a result's chain of inserts starts from, if there is one.
-const ir::Expr* replaced_map(const ir::Module& ir, ExprId result) {
-  const ir::Expr* expr = &ir[result];
-  if (expr->as<ir::Let>() != nullptr) return replaced_map(ir, expr->operands[1]);
-  if (expr->as<ir::Branch>() != nullptr) {
-    const ir::Expr* const found = replaced_map(ir, expr->operands[1]);
-    return found != nullptr ? found : replaced_map(ir, expr->operands[2]);
+/// The `{}` that a result's chain of inserts starts from, if there is one. `bound` gathers the same
+/// for each `let` on the way.
+const ir::Expr* replaced_map(const ir::Module& ir, ExprId result,
+                             Map<ir::LocalId, const ir::Expr*>& bound) {
+  const ir::Expr& expr = ir[result];
+  const auto in_operand = [&](std::size_t i) { return replaced_map(ir, expr.operands[i], bound); };
+  if (const auto* const read = expr.as<ir::LocalRef>()) return bound[read->local];
+  if (const auto* const let = expr.as<ir::Let>()) {
+    const ir::Expr* const found = in_operand(0);
+    bound[let->local] = found;
+    return in_operand(1);
   }
-  if (!expr->is(Op::map_insert) && !expr->is(Op::map_remove)) return nullptr;
-  while (expr->is(Op::map_insert) || expr->is(Op::map_remove)) expr = &ir[expr->operands[0]];
-  return expr->is_zero() ? expr : nullptr;
+  if (expr.as<ir::Branch>() != nullptr) {
+    const ir::Expr* const found = in_operand(1);
+    return found != nullptr ? found : in_operand(2);
+  }
+  if (!expr.is(Op::map_insert) && !expr.is(Op::map_remove)) return nullptr;
+  return ir[expr.operands[0]].is_zero() ? &ir[expr.operands[0]] : in_operand(0);
 }
 
 /// Checks the transforms of one phase. One that reads `^m` has that of `m` checked first, which
@@ -64,7 +71,9 @@ class PhaseChecker {
     const ExprId value =
         checker.within(parts, checker.check(entry.result, {.type = member.type, .code = "V50"}));
     const bool is_init = route.role == ir::Route::Role::init;
-    if (const ir::Expr* const empty = replaced_map(c_.ir, value); empty != nullptr && !is_init) {
+    Map<ir::LocalId, const ir::Expr*> bound;
+    if (const ir::Expr* const empty = replaced_map(c_.ir, value, bound);
+        empty != nullptr && !is_init) {
       c_.diags.error("V82", empty->span, "this would replace the whole of `{}`", member.name)
           .help(fmt::format("to add an entry, write `{}.insert(k, v)`", member.name));
     }

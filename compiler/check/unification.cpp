@@ -27,6 +27,28 @@ TypeId with_parts(Context& c, TypeId type, const std::vector<TypeId>& parts) {
                                              : c.ir.types.option(parts[0]);
 }
 
+bool has_anonymous_parts(const ir::Type& type) {
+  return type.kind == TypeKind::tuple || type.kind == TypeKind::option ||
+         type.kind == TypeKind::vector;
+}
+
+/// What is written for one part of the type of `values`, as far as that has no type yet.
+ir::Exprs written_parts(Context& c, const ir::Exprs& values, std::size_t position) {
+  ir::Exprs found;
+  for (const ExprId value : values) {
+    const ir::Expr& expr = c.ir[value];
+    if (!c.ir[expr.type].is_partial || expr.operands.empty()) continue;
+    if (expr.as<ir::Branch>() != nullptr || expr.as<ir::Let>() != nullptr) {
+      append(found, written_parts(c, {expr.operands.begin() + 1, expr.operands.end()}, position));
+    } else if (expr.is(ir::Op::vector)) {
+      append(found, expr.operands);
+    } else if (expr.as<ir::Construct>() != nullptr) {
+      found.push_back(expr.operands[position]);
+    }
+  }
+  return found;
+}
+
 /// The type that untyped `values` of this type take by default. Invalid if nothing tells it.
 TypeId default_type(Context& c, TypeId type, const ir::Exprs& values) {
   const ir::Type& info = c.ir[type];
@@ -38,13 +60,7 @@ TypeId default_type(Context& c, TypeId type, const ir::Exprs& values) {
   std::vector<TypeId> parts = info.parts();
   if (parts.empty()) return ir::kInvalid;
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    const ir::Exprs components = map_each(values, [&](ExprId value) {
-      const bool is_tuple = info.kind == TypeKind::tuple &&
-                            c.ir[value].as<ir::Construct>() != nullptr &&
-                            c.ir[value].operands.size() == parts.size();
-      return is_tuple ? c.ir[value].operands[i] : value;
-    });
-    parts[i] = default_type(c, parts[i], components);
+    parts[i] = default_type(c, parts[i], written_parts(c, values, i));
   }
   return with_parts(c, type, parts);
 }
@@ -73,6 +89,14 @@ void report_disagreement(Context& c, TypeId a, TypeId b, Span span) {
 
 /// A constant too large for its typed neighbour widens the operation just enough.
 TypeId widened_for_constants(Context& c, TypeId type, const ir::Exprs& values) {
+  if (has_anonymous_parts(c.ir[type])) {
+    std::vector<TypeId> parts = c.ir[type].parts();
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      const ir::Exprs written = written_parts(c, values, i);
+      if (!written.empty()) parts[i] = widened_for_constants(c, parts[i], written);
+    }
+    return with_parts(c, type, parts);
+  }
   if (c.ir[type].kind != TypeKind::integer) return type;
   IntType number = c.ir[type].number;
   const unsigned widest = number.is_signed ? kDefaultSigned.bits : Word::kBits;
@@ -105,9 +129,7 @@ std::optional<TypeId> common_type(Context& c, TypeId a, TypeId b) {
   if (x.kind == TypeKind::integer && x.number.is_signed == y.number.is_signed) {
     return x.number.bits > y.number.bits ? a : b;
   }
-  const bool is_anonymous =
-      x.kind == TypeKind::tuple || x.kind == TypeKind::option || x.kind == TypeKind::vector;
-  if (!is_anonymous || x.fields.size() != y.fields.size()) return std::nullopt;
+  if (!has_anonymous_parts(x) || x.fields.size() != y.fields.size()) return std::nullopt;
   std::vector<TypeId> parts = x.parts();
   const std::vector<TypeId> others = y.parts();
   for (std::size_t i = 0; i < parts.size(); ++i) {
@@ -123,10 +145,15 @@ TypeId unify(Context& c, ir::Exprs& values, Span span) {
   const bool takes_constants = std::ranges::any_of(values, [&](ExprId id) {
     return c.kind_of(id) == TypeKind::address || c.kind_of(id) == TypeKind::fixed_bytes;
   });
+  const bool has_typed_collection = std::ranges::any_of(values, [&](ExprId id) {
+    return c.type_of(id).is_collection() && !c.type_of(id).is_partial &&
+           !is_built_from_empty(c.ir, id);
+  });
   TypeId common = ir::kUnknown;
   for (const ExprId value : values) {
-    const bool is_constant = takes_constants && integer_constant(c, value);
-    const TypeId type = is_constant ? ir::kUntyped : c.ir.type_of(value);
+    TypeId type = c.ir.type_of(value);
+    if (takes_constants && integer_constant(c, value)) type = ir::kUntyped;
+    if (has_typed_collection && is_built_from_empty(c.ir, value)) type = ir::kUntypedEmpty;
     const std::optional<TypeId> joined = common_type(c, common, type);
     if (!joined) {
       report_disagreement(c, common, type, span);

@@ -11,6 +11,7 @@ struct Variable {
   ast::Name name;
   ExprId value{};  ///< A read of its local or, for an untyped constant, the constant itself.
   bool is_read = false;
+  bool shares_pattern = false;        ///< One pattern binds both it and the variable before it.
   std::optional<std::size_t> hidden;  ///< The variable of the same name that it shadows.
 };
 
@@ -37,9 +38,16 @@ class Variables {
 
   [[nodiscard]] std::size_t size() const { return stack_.size(); }
 
+  /// Notes that one pattern has bound the variables from `first` on.
+  void join(std::size_t first) {
+    for (std::size_t i = first + 1; i < stack_.size(); ++i) stack_[i].shares_pattern = true;
+  }
+
+  /// The first variable of a pattern comes last, and counts as read if any of the others is.
   Variable pop() {
     const Variable variable = stack_.back();
     stack_.pop_back();
+    if (variable.shares_pattern && variable.is_read) stack_.back().is_read = true;
     by_name_[variable.name.text] = variable.hidden;
     return variable;
   }

@@ -147,11 +147,7 @@ void Commit::plan(const View* view, const View* current, const ir::Place& place,
     return block;
   };
   switch (view->kind) {
-    case Kind::change:
-      plan(view->base, current, place, stores);
-      plan_entry(view->other, views_.part(view->base, view->selector), below(place, view->selector),
-                 stores);
-      break;
+    case Kind::change: plan_changes(view, current, place, stores); break;
     case Kind::remove:
       plan(view->base, current, place, stores);
       add(ir::Erase{.place = place, .key = view->selector.operand});
@@ -174,6 +170,51 @@ void Commit::plan(const View* view, const View* current, const ir::Place& place,
     case Kind::whole:
     case Kind::part:
       add(ir::Write{.place = place, .value = views_.snapshot(view, prelude_, "copy")});
+  }
+}
+
+bool Commit::builds_on(const View* view, const View* original) const {
+  const auto does = [&](const View* inner) {
+    return inner != nullptr && builds_on(inner, original);
+  };
+  return views_.same(view, original) || does(view->base) ||
+         (view->kind == Kind::choice && does(view->other)) ||
+         std::ranges::any_of(view->fields, does);
+}
+
+/// The same for a run of changes. In `m.set(a, x).set(b, m[b].push(y))` the last one needs `m[b]`
+/// as it was. To spare a copy of that, an earlier change is left out where its key is `b` too.
+void Commit::plan_changes(const View* view, const View* current, const ir::Place& place,
+                          ir::Block& stores) {
+  std::vector<const View*> changes;
+  const View* root = view;
+  for (; root->kind == Kind::change && !views_.same(root, current); root = root->base)
+    changes.push_back(root);
+  std::ranges::reverse(changes);
+  plan(root, current, place, stores);
+  const auto needs_original = [&](const View* change) {
+    return change->selector.kind != ir::Selector::Kind::field &&
+           ir_[change->other->type].holds_collection &&
+           builds_on(change->other, views_.part(root, change->selector));
+  };
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    const ir::Selector& selector = changes[i]->selector;
+    std::optional<ExprId> counts;
+    for (const View* const later : std::span{changes}.subspan(i + 1)) {
+      if (!needs_original(later)) continue;
+      const ExprId differs =
+          ir_.primitive(Op::unequal, {selector.operand, later->selector.operand}, span_);
+      counts = counts ? ir_.primitive(Op::logical_and, {*counts, differs}, span_) : differs;
+    }
+    ir::Block then;
+    plan_entry(changes[i]->other,
+               views_.part(needs_original(changes[i]) ? root : changes[i]->base, selector),
+               below(place, selector), counts ? then : stores);
+    if (!counts) continue;
+    // The key still takes its place before those in between.
+    ir::Block otherwise;
+    if (i + 2 < changes.size()) plan_entry(root, root, below(place, selector), otherwise);
+    add_if(*counts, std::move(then), std::move(otherwise), stores);
   }
 }
 

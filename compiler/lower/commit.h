@@ -23,6 +23,9 @@ class Commit {
   bool can_hold(ir::LocalId local, ir::ExprId rest);
   void note_stores();
   void plan(const View* view, const View* current, const ir::Place& place, ir::Block& stores);
+  void plan_changes(const View* view, const View* current, const ir::Place& place,
+                    ir::Block& stores);
+  [[nodiscard]] bool builds_on(const View* view, const View* original) const;
   void plan_entry(const View* view, const View* current, ir::Place place, ir::Block& stores);
   void add_if(ir::ExprId condition, ir::Block then, ir::Block otherwise, ir::Block& out);
 

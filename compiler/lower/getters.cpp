@@ -1,5 +1,6 @@
 #include "lower/getters.h"
 
+#include "check/public_names.h"
 #include "ir/world.h"
 
 namespace cambrian::lower {
@@ -36,8 +37,6 @@ void add_member_getter(ir::Module& ir, ir::EntityId entity, ir::MemberId id) {
   if (!parameters.empty() && ir[ir.type_of(value)].kind == ir::TypeKind::vector) {
     descend(ir::Selector::Kind::index, {.name = "index", .type = ir::kU256});
   }
-  const ir::Type& result = ir[ir.type_of(value)];
-  if (result.holds_collection || result.holds_box) return;
   ir::Route route = returning(ir, ir[id], value);
   route.parameters = std::move(parameters);
   ir.members[id].getter = add_route(ir, entity, std::move(route));
@@ -64,7 +63,9 @@ void add_getters(ir::Module& ir) {
       add_route(ir, entity,
                 returning(ir, ir[id], ir.add(ir::ConstantRef{id}, {}, ir[id].type, ir[id].span)));
     }
-    for (const ir::MemberId id : ir[entity].members) add_member_getter(ir, entity, id);
+    for (const ir::MemberId id : ir[entity].members) {
+      if (check::has_getter(ir, ir[id].type)) add_member_getter(ir, entity, id);
+    }
     add_route(ir, entity,
               returning(ir, {.name = "_factory"}, ir.literal(ir::kAddress, ir::kFactory)));
     add_initialize(ir, entity);

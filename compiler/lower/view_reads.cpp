@@ -29,6 +29,14 @@ const View* Views::whole(ExprId id) {
 
 const View* Views::part(const View* base, const ir::Selector& selector) {
   if (base->kind == Kind::construct) return base->fields[selector.field];
+  // A field that nothing has changed is known to be the stored one, and so is never copied.
+  if (selector.kind == Picks::field && base->kind == Kind::change) {
+    return selector.field == base->selector.field ? base->other : part(base->base, selector);
+  }
+  if (selector.kind == Picks::field && base->kind == Kind::choice) {
+    const View* const then = part(base->base, selector);
+    if (same(then, part(base->other, selector))) return then;
+  }
   return make({.kind = Kind::part,
                .type = ir_.type_below(base->type, selector),
                .selector = selector,

@@ -29,7 +29,13 @@ Word AstBuilder::number(const antlr4::Token* token) {
   const auto value = token->getType() == Grammar::DEC
                          ? Word::parse(text, 10)
                          : Word::parse(text.substr(2), token->getType() == Grammar::HEX ? 16 : 2);
-  if (!value) diagnostics_.error("V77", span(token), "this number is above 2^256 - 1");
+  constexpr std::ptrdiff_t kLongestHex = 2 + 64;
+  if (!value) {
+    diagnostics_.error("V77", span(token), "this number is above 2^256 - 1");
+  } else if (token->getType() == Grammar::HEX &&
+             std::ssize(text) - std::ranges::count(text, '_') > kLongestHex) {
+    diagnostics_.error("V77", span(token), "a hex number has at most 64 digits");
+  }
   return value.value_or(0);
 }
 
