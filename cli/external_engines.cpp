@@ -28,8 +28,8 @@ Finished run_tool(const std::vector<std::string>& command, const OutputFolder& f
 std::vector<ir::Verdict> run_on_forge(const Compilation& compilation, const Options& options) {
   const ir::Module& ir = compilation.ir;
   if (ir.tests.empty()) return {};
-  const foundry::Project project =
-      foundry::generate(ir, compilation.sources, compilation.project.settings);
+  const foundry::Project project = foundry::generate(
+      ir, compilation.sources, compilation.project.settings, foundry::Audience::cambrian);
   OutputFolder folder(compilation.project.output_dir / kPrivateFolder / "forge");
   folder.update("evm", project.files);
   // Forge would replay the failures of earlier runs under any seed.
@@ -43,7 +43,7 @@ std::vector<ir::Verdict> run_on_forge(const Compilation& compilation, const Opti
         fmt::to_string(std::ceil(*options.seconds));
   }
   // A seed repeats a run only on one thread.
-  const Finished finished = run_tool({"forge", "test", "--json", "--root", ".", "--threads",
+  const Finished finished = run_tool({"forge", "test", "--json", "-vv", "--root", ".", "--threads",
                                       fmt::to_string(options.jobs.value_or(1))},
                                      folder, "Foundry", environment);
   auto verdicts = foundry::read_results(finished.out, ir, compilation.sources, project.tests);
@@ -91,8 +91,8 @@ void refine(Report& report, TestResult& result) {
   if (result.test.is_fuzz && budget > 0) {
     ours = tester.run_case(*theirs.counterexample, budget);
     theirs.reason = ours.verdict.reason;
-    theirs.counterexample = ours.verdict.counterexample;
   }
+  if (result.test.is_fuzz) theirs.counterexample = ours.verdict.counterexample;
   ours.verdict = theirs;
   result.finding = std::move(ours);
 }

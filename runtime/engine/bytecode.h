@@ -118,7 +118,8 @@ enum CallFlag : std::uint8_t {
   keeps_effects = 1U << 2U,
 };
 
-/// One way out of an instruction that can go two ways: `2 * fork`, plus one if it jumps or panics.
+/// One way out of an instruction that can go two ways: `2 * fork`, plus one if it jumps, panics or
+/// wraps.
 using Edge = std::uint32_t;
 
 struct Instruction {

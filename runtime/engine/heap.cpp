@@ -65,7 +65,7 @@ bool Heap::equal(ir::TypeId type, const Word& a, const Word& b) {
 
 ir::Value Heap::value_of(ir::TypeId id, const Word& word, unsigned depth) {
   constexpr unsigned kDeepest = 2000;
-  constexpr std::size_t kStepsForValue = 32;
+  constexpr std::size_t kStepsForValue = 64;
   const ir::Type& type = ir_[ir_.unboxed(id)];
   if (depth > kDeepest) throw Exhausted();
   demand(kStepsForValue + (type.is_text() ? text(word.low()).size() / 4 : 0));

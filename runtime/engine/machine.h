@@ -59,6 +59,9 @@ struct Prediction {
   std::vector<Word> identity;
 };
 
+/// The Keccak hash of their ABI encoding.
+Word hash_words(std::span<const Word> words);
+
 /// Runs the cases of one program, one at a time. Each thread needs its own.
 class Machine {
  public:
@@ -142,13 +145,15 @@ class Machine {
   const Instruction* assign(const Instruction* at, const Checked& result);
   const Instruction* assign_narrow(const Instruction* at, DoubleLimb result);
   const Instruction* compute(const Instruction* at);
-  const Instruction* enter(const Instruction* at);
-  const Instruction* leave(const Instruction* at);
   const Instruction* create(const Instruction* at);
   const Instruction* end_move(const Instruction* at);
   void begin_call(unsigned flags, const Instruction* handler);
   Handle construct(const Registers& list);
   std::span<const Word> gather(std::span<const Register> list);
+
+  // routines.cpp
+  const Instruction* enter(const Instruction* at);
+  const Instruction* leave(const Instruction* at);
 
   // rare_operations.cpp
   const Instruction* run_rare(const Instruction* at);

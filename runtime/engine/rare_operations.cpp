@@ -15,7 +15,9 @@ constexpr std::int64_t kStepsForSignature = 10'000;
 
 Word truth(bool holds) { return holds ? 1U : 0U; }
 
-Word hash_of(std::span<const Word> words) {
+}  // namespace
+
+Word hash_words(std::span<const Word> words) {
   constexpr std::size_t kLimbBytes = 8;
   thread_local std::string bytes;
   bytes.resize(words.size() * sizeof(Word));
@@ -28,8 +30,6 @@ Word hash_of(std::span<const Word> words) {
   }
   return keccak256(bytes);
 }
-
-}  // namespace
 
 const Instruction* Machine::run_rare(const Instruction* at) {
   try {
@@ -120,7 +120,7 @@ const Instruction* Machine::on_values(const Instruction* at) {
     case Opcode::evaluate: return evaluate(at);
     case Opcode::hash_words:
       heap_.spend(kStepsForHash);
-      r[i.a] = hash_of(gather(program_.lists[i.b]));
+      r[i.a] = hash_words(gather(program_.lists[i.b]));
       break;
     case Opcode::address_of: r[i.a] = address_of(i); break;
     case Opcode::probe: ir_.on_probe(r[i.a], r[i.b].low()); break;

@@ -29,13 +29,20 @@ struct Lead {
 
 /// The cases that are worth building on.
 struct Corpus {
-  explicit Corpus(std::size_t edge_count) : leads(edge_count) {}
+  explicit Corpus(const engine::Program& program)
+      : leads(program.edge_count() + (ordered_actions(program) * ordered_actions(program))) {}
+
+  /// For how many actions it counts as an edge that one completes after another has.
+  static std::size_t ordered_actions(const engine::Program& program) {
+    constexpr std::size_t kMost = 24;
+    return std::min(program.actions.size(), kMost);
+  }
 
   /// Adds what a batch has learned, which began with `base`.
   void merge(const Corpus& learned, const Corpus& base);
 
-  std::vector<Lead> leads;
-  Example accepted;  ///< A case that no assumption rejected.
+  std::vector<Lead> leads;  ///< For the edges of the code, and then for those pairs of actions.
+  Example accepted;         ///< A case that no assumption rejected.
   /// The work that guidance has done since it last covered an edge.
   std::uint64_t fruitless_work = 0;
 };

@@ -1,7 +1,6 @@
 #include "search/guide.h"
 
 #include "search/mutate.h"
-#include "search/solver.h"
 
 namespace cambrian::search {
 namespace {
@@ -9,8 +8,6 @@ namespace {
 using Recording = Runner::Recording;
 
 // Work is counted in instructions of the machine, so that it is the same on every run.
-/// Each new lead earns this much, so that even a short search follows them all.
-constexpr std::uint64_t kCreditForLead = 60'000;
 constexpr std::uint64_t kWorkForTurn = 200;
 constexpr std::uint64_t kWorkForMove = 100;
 constexpr std::uint64_t kCostOfTracing = 6;
@@ -22,6 +19,8 @@ constexpr std::uint64_t kMostSolving = 800'000;
 constexpr double kFullShare = 8;
 constexpr double kPatienceForEdge = 60'000;
 constexpr double kLeastShare = 1.0 / 32;
+/// Blind traces seldom come to a deep state, and guided ones cost little more.
+constexpr double kLeastShareOfTraces = 0.75;
 
 constexpr std::size_t kLongestNewTrace = 24;
 
@@ -32,7 +31,9 @@ Guide::Guide(const Subject& subject, const Plan& plan, Runner& runner)
       plan_(plan),
       runner_(runner),
       coverage_(runner.machine),
-      tracer_(runner.machine, plan.max_size) {}
+      tracer_(runner.machine, plan.max_size) {
+  if (plan.is_guided) runner.coverage = &coverage_;
+}
 
 void Guide::start_batch(const Corpus& known, const Dice& dice) {
   coverage_.adopt(known);
@@ -43,6 +44,8 @@ void Guide::start_batch(const Corpus& known, const Dice& dice) {
   credit_ = 0;
   mutations_left_ = 0;
   stuck_.reset();
+  lead_.reset();
+  follow_up_ = nullptr;
   tracer_.clear();
 }
 
@@ -84,7 +87,9 @@ Outcome Guide::explore() {
   known.fruitless_work += work_;
   const double patience = kPatienceForEdge * static_cast<double>(known.leads.size()) /
                           static_cast<double>(known.fruitless_work);
-  const double share = std::clamp(kFullShare * patience * patience, kLeastShare, kFullShare);
+  const double share =
+      std::clamp(kFullShare * patience * patience,
+                 subject_.test.is_invariant() ? kLeastShareOfTraces : kLeastShare, kFullShare);
   const std::uint64_t on_credit = std::min(work_, credit_);
   credit_ -= on_credit;
   next_turn_ += static_cast<std::uint64_t>(static_cast<double>(work_ - on_credit) / share);
@@ -110,8 +115,12 @@ std::optional<engine::Edge> Guide::choose_lead() {
 }
 
 Outcome Guide::take_up_lead() {
-  lead_ = dice_.one_in(4) ? std::nullopt : choose_lead();
-  example_ = lead_ ? coverage_.corpus.leads[*lead_].example : nullptr;
+  example_ = std::exchange(follow_up_, nullptr);
+  if (example_ == nullptr) {
+    lead_ = dice_.one_in(4) ? std::nullopt : choose_lead();
+    if (lead_ && engine::is_fault(trim(*lead_))) return runner_.outcome();
+    example_ = lead_ ? coverage_.corpus.leads[*lead_].example : nullptr;
+  }
   // What a few more moves would need in order to go further is worth solving for as well.
   const bool is_open = lead_ && !coverage_.corpus.leads[*lead_].is_covered &&
                        coverage_.corpus.leads[*lead_].is_computed;
@@ -125,18 +134,46 @@ Outcome Guide::take_up_lead() {
   file_leads();
   if (example_ == nullptr) example_ = std::make_shared<const Choice>(runner_.record);
   const std::uint64_t effort = lead_ ? coverage_.corpus.leads[*lead_].effort : 0;
-  const std::optional<std::size_t> goal = choose_goal();
+  const std::optional<std::size_t> goal =
+      choose_goal(extended && dice_.one_in(2) ? example_->moves().size() + 1 : 0);
   const bool is_lead = goal && lead_ && tracer_.tape().conditions[*goal].edge == (*lead_ ^ 1U);
   const std::optional<Choice> flipped =
       goal ? flip(*goal,
                   is_lead ? std::clamp(effort / 2, kLeastSolving, kMostSolving) : kLeastSolving / 2)
            : std::nullopt;
   // Where solving is of no help, mutation has to do it all.
-  constexpr std::uint64_t kMostMutations = 32;
+  const std::uint64_t most = subject_.test.is_invariant() ? 3 : 32;
   mutations_left_ = static_cast<unsigned>(
-      std::min((is_lead ? 0 : 1) + (effort / (is_lead ? 8 * kLeastSolving : kLeastSolving)),
-               kMostMutations));
-  return play(flipped ? *flipped : mutant_of(*example_));
+      std::min((is_lead ? 0 : 1) + (effort / (is_lead ? 8 * kLeastSolving : kLeastSolving)), most));
+  if (!flipped) return play(mutant_of(*example_));
+  // Some faults need several edges at once that have each been taken already.
+  if (!is_lead && dice_.one_in(2)) follow_up_ = std::make_shared<const Choice>(*flipped);
+  return play(*flipped);
+}
+
+Outcome Guide::trim(engine::Edge edge) {
+  constexpr unsigned kTries = 10;
+  const Lead& lead = coverage_.corpus.leads[edge];
+  // The first attempt at an edge often settles it.
+  if (!subject_.test.is_invariant() || (!lead.is_covered && lead.effort == 0))
+    return Outcome::passed;
+  const Runner::Uncounted uncounted(runner_);
+  coverage_.reopen(edge, true);
+  Outcome outcome = Outcome::passed;
+  for (unsigned i = 0; i < kTries && lead.example->moves().size() > 1 && !engine::is_fault(outcome);
+       ++i) {
+    Choice shorter = *lead.example;
+    std::vector<Choice>& moves = shorter.moves();
+    const std::size_t count =
+        1 + dice_.below(std::max<std::size_t>((moves.size() - 1) >> dice_.below(5), 1));
+    const auto first =
+        moves.begin() + static_cast<std::ptrdiff_t>(dice_.below(moves.size() - count));
+    moves.erase(first, first + static_cast<std::ptrdiff_t>(count));
+    work_ += kWorkForMove * follow(shorter);
+    outcome = runner_.outcome();
+  }
+  coverage_.reopen(edge, false);
+  return outcome;
 }
 
 Outcome Guide::trace(const Choice* given) {
@@ -161,73 +198,6 @@ Outcome Guide::trace(const Choice* given) {
   return runner_.outcome();
 }
 
-/// Only a tape tells which edges the inputs decide, and which arithmetic they could make panic.
-void Guide::file_leads() {
-  Example traced;
-  for (const Condition& condition : tracer_.tape().conditions) {
-    if (!condition.edge || !condition.may_flip) continue;
-    Lead& lead = coverage_.corpus.leads[*condition.edge ^ 1U];
-    if (!lead.is_computed && !lead.is_covered) credit_ += kCreditForLead;
-    lead.is_computed = true;
-    if (lead.example != nullptr) continue;
-    if (traced == nullptr) traced = std::make_shared<const Choice>(runner_.record);
-    lead.example = traced;
-  }
-}
-
-/// The lead's own edge, else often a new one, else that of any fork, each fork being as likely.
-std::optional<std::size_t> Guide::choose_goal() {
-  const std::vector<Condition>& conditions = tracer_.tape().conditions;
-  const std::vector<Lead>& leads = coverage_.corpus.leads;
-  const bool prefers_lead = lead_ && !leads[*lead_].is_covered && !dice_.one_in(8);
-  const bool prefers_new = dice_.one_in(2);
-  const std::uint64_t salt = dice_.next();
-  std::optional<std::size_t> chosen;
-  std::tuple<bool, bool, std::uint64_t, std::uint64_t> best;
-  for (std::size_t i = 0; i < conditions.size(); ++i) {
-    if (!conditions[i].may_flip) continue;
-    const std::optional<engine::Edge> edge = conditions[i].edge;
-    const bool is_lead = prefers_lead && edge == (*lead_ ^ 1U);
-    // The example of a lead ends with the move that came closest.
-    const bool is_last = is_lead && conditions[i].move + 1 == tracer_.tape().is_idle.size();
-    const std::tuple rank{is_lead,
-                          is_last || (prefers_new && edge && !leads[*edge ^ 1U].is_covered),
-                          Dice(salt, edge.value_or(~0U)).next(), dice_.next()};
-    if (chosen && rank < best) continue;
-    chosen = i;
-    best = rank;
-  }
-  work_ += 4 * conditions.size();
-  return chosen;
-}
-
-std::optional<Choice> Guide::flip(std::size_t goal, std::uint64_t budget) {
-  const Tape& tape = tracer_.tape();
-  const Condition& target = tape.conditions[goal];
-  // A condition whose ways have met again may matter through what it assigned, or not at all.
-  const std::uint64_t strictness = dice_.below(4);
-  std::vector<const Condition*> kept;
-  for (const Condition& c : std::span{tape.conditions}.first(goal)) {
-    const bool is_earlier = c.move != target.move;
-    if ((is_earlier && tape.is_idle[c.move]) || c.closed_at == 0) continue;
-    if (c.closed_at > goal || strictness >= (is_earlier ? 1 : 2)) kept.push_back(&c);
-  }
-  Problem problem(tape, target.flipped(), kept);
-  Solver(problem, dice_).solve(budget);
-  work_ += problem.work;
-  if (!write_back(problem, tape)) return std::nullopt;
-  Choice changed = runner_.record;
-  if (!changed.has_trace()) return changed;
-  std::vector<Choice> moves;
-  const std::size_t end = dice_.one_in(2) ? target.move : changed.moves().size();
-  for (std::size_t move = 1; move <= end; ++move) {
-    if (move >= target.move || !tape.is_idle[move])
-      moves.push_back(std::move(changed.moves()[move - 1]));
-  }
-  changed.moves() = std::move(moves);
-  return changed;
-}
-
 Choice Guide::mutant_of(const Choice& example) {
   const std::vector<Lead>& leads = coverage_.corpus.leads;
   const Example other = leads.empty() ? nullptr : dice_.pick(leads).example;
@@ -239,16 +209,20 @@ Choice Guide::mutant_of(const Choice& example) {
   return mutant;
 }
 
-Outcome Guide::play(const Choice& given) {
-  runner_.chooser.suggest(tracer_.tape().numbers, tracer_.tape().addresses);
+std::size_t Guide::follow(const Choice& given) {
   runner_.begin(&given, Recording::changes);
   coverage_.harvest(runner_.record);
-  if (!given.has_trace()) return runner_.outcome();
   std::size_t made = 0;
-  for (; made < given.moves().size() && made < plan_.depth && runner_.goes_on(); ++made) {
-    runner_.step(&given.moves()[made]);
+  for (std::size_t i = 0; runner_.goes_on() && i < given.moves().size(); ++i) {
+    made += runner_.step(&given.moves()[i]) == Outcome::rejected ? 0 : 1;
     coverage_.harvest(runner_.record);
   }
+  return made;
+}
+
+Outcome Guide::play(const Choice& given) {
+  runner_.chooser.suggest(tracer_.tape().numbers, tracer_.tape().addresses);
+  const std::size_t made = follow(given);
   work_ += kWorkForMove * plan_.depth;
   if (runner_.goes_on()) extend(given, plan_.depth - made);
   return runner_.outcome();

@@ -43,14 +43,19 @@ class Guide {
 
   std::optional<engine::Edge> choose_lead();
   Outcome take_up_lead();
+  /// Tries to make the example of a lead a shorter trace. It counts as no case.
+  Outcome trim(engine::Edge edge);
   /// Runs a case, or a new one if it is null, and writes its tape. It counts as no case.
   Outcome trace(const Choice* given);
   void file_leads();
-  std::optional<std::size_t> choose_goal();
+  /// Conditions in the move `favoured` come before others, unless it is zero.
+  std::optional<std::size_t> choose_goal(std::size_t favoured);
   /// The traced case, changed so that a condition goes the other way, or nearer to it.
   std::optional<Choice> flip(std::size_t goal, std::uint64_t budget);
   Choice mutant_of(const Choice& example);
 
+  /// Runs the case and its moves, and returns how many of those were not rejected.
+  std::size_t follow(const Choice& given);
   Outcome play(const Choice& given);
   void extend(const Choice& given, std::size_t moves_left);
 
@@ -68,7 +73,8 @@ class Guide {
   std::uint64_t work_ = 0;       ///< Of this turn, apart from the machine's.
 
   std::optional<engine::Edge> lead_;
-  Example example_;  ///< What it is mutating.
+  Example example_;    ///< What it is mutating.
+  Example follow_up_;  ///< What it takes up next, in place of a lead.
   unsigned mutations_left_ = 0;
   std::optional<Choice> stuck_;  ///< The latest rescue, if it was rejected.
 };

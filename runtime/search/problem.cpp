@@ -1,7 +1,8 @@
 #include "search/problem.h"
 
 #include <queue>
-#include <ranges>
+
+#include "engine/machine.h"
 
 namespace cambrian::search {
 namespace {
@@ -36,7 +37,8 @@ Problem::Problem(const Tape& tape, const Condition& goal, const std::vector<cons
   for (const Condition& c : conditions) is_needed[c.left] = is_needed[c.right] = true;
   for (std::size_t id = tape.terms.size(); id-- > 0;) {
     const Term& term = tape.terms[id];
-    if (is_needed[id] && term.kind == Term::Kind::operation && tape_masks_[id] != 0) {
+    if (is_needed[id] && term.kind == Term::Kind::operation &&
+        (tape_masks_[id] != 0 || term.is(ir::Op::pack))) {
       is_needed[term.left] = is_needed[term.right] = true;
     }
   }
@@ -86,7 +88,8 @@ TermId Problem::copy(const Tape& tape, TermId id) {
   Term& term = terms.emplace_back(tape.terms[id]);
   values.push_back(term.value);
   masks.push_back(tape_masks_[id]);
-  if (masks.back() == 0) {
+  levers.push_back(masks.back());
+  if (masks.back() == 0 && !term.is(ir::Op::pack)) {
     term.kind = Term::Kind::constant;
   } else if (term.kind == Term::Kind::variable) {
     term.left = static_cast<TermId>(std::countr_zero(masks.back()));
@@ -94,8 +97,18 @@ TermId Problem::copy(const Tape& tape, TermId id) {
   } else {
     term.left = copies_[term.left];
     term.right = copies_[term.right];
+    levers.back() = term.is(ir::Op::keccak) ? 0 : levers[term.left] | levers[term.right];
   }
   return position;
+}
+
+Word Problem::hash(TermId id) {
+  constexpr std::uint64_t kWorkForHash = 200;
+  work += kWorkForHash;
+  std::vector<Word> words =
+      map_each(hashed_terms(terms, id), [&](TermId word) { return values[word]; });
+  std::ranges::reverse(words);
+  return engine::hash_words(words);
 }
 
 void Problem::set(std::size_t unknown, const Word& value) {
@@ -105,7 +118,8 @@ void Problem::set(std::size_t unknown, const Word& value) {
   for (std::size_t id = changed + 1; id < terms.size(); ++id) {
     if ((masks[id] & bit) == 0) continue;
     const Term& term = terms[id];
-    values[id] = operate(term, values[term.left], values[term.right]);
+    values[id] = term.is(ir::Op::keccak) ? hash(static_cast<TermId>(id))
+                                         : operate(term, values[term.left], values[term.right]);
     work += kWorkForOperation;
   }
   work += kWorkForOperation + (terms.size() / 4);

@@ -29,7 +29,8 @@ class Problem {
 
   std::vector<Term> terms;  ///< The `left` of a variable is its number among the unknowns.
   std::vector<Word> values;
-  std::vector<Mask> masks;  ///< The unknowns that each term depends on.
+  std::vector<Mask> masks;   ///< The unknowns that each term depends on.
+  std::vector<Mask> levers;  ///< Those that it depends on other than through a hash.
   std::vector<Unknown> unknowns;
   std::vector<Condition> conditions;
   std::uint64_t work = 0;  ///< In the units of `Machine::work`.
@@ -37,6 +38,7 @@ class Problem {
  private:
   void add_unknowns(const Tape& tape, const Condition& condition, std::size_t limit);
   void spread(const Tape& tape);
+  Word hash(TermId id);
   TermId copy(const Tape& tape, TermId id);
 
   // By term of the tape.

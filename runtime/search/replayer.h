@@ -55,6 +55,7 @@ class Replayer final : Builder::Listener {
   /// From now on, a case that passes but does not meet this fails, at its first step.
   void demand(std::function<bool(const Choice&)> condition) { demand_ = std::move(condition); }
 
+  [[nodiscard]] std::uint64_t work() const { return machine_.work(); }
   [[nodiscard]] const Subject& subject() const { return subject_; }
   engine::Machine& machine() { return machine_; }
 

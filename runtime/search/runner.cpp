@@ -29,6 +29,7 @@ void Runner::clear_counts() {
 void Runner::begin_trace() {
   chooser.start_trace();
   length_ = 0;
+  completed_ = 0;
   rejections_ = 0;
   ends_idle_ = false;
 }
@@ -50,6 +51,10 @@ Outcome Runner::step(const Choice* given) {
   ends_idle_ = outcome == Outcome::rejected || machine.move_was_idle();
   rejections_ = outcome == Outcome::rejected ? rejections_ + 1 : 0;
   length_ += outcome == Outcome::rejected ? 0 : 1;
+  if (outcome == Outcome::passed && coverage != nullptr && action < Word::kLimbBits) {
+    coverage->on_completion(action, completed_);
+    completed_ |= std::uint64_t{1} << action;
+  }
   if (engine::is_fault(outcome)) {
     outcome_ = outcome;
     is_over_ = true;
@@ -62,12 +67,14 @@ void Runner::save(Snapshot& snapshot) {
   machine.save(snapshot.machine);
   snapshot.recorded = record.moves().size();
   snapshot.length = length_;
+  snapshot.completed = completed_;
 }
 
 void Runner::restore(const Snapshot& snapshot) {
   machine.restore(snapshot.machine);
   record.moves().resize(snapshot.recorded);
   length_ = snapshot.length;
+  completed_ = snapshot.completed;
   ends_idle_ = false;
 }
 

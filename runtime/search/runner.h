@@ -1,5 +1,6 @@
 #pragma once
 
+#include "search/coverage.h"
 #include "search/plan.h"
 #include "search/random_chooser.h"
 
@@ -21,6 +22,7 @@ class Runner {
     engine::Machine::Snapshot machine;
     std::size_t recorded = 0;
     std::uint32_t length = 0;
+    std::uint64_t completed = 0;
   };
 
   /// What runs while one of these lives is left out of the counts.
@@ -77,6 +79,7 @@ class Runner {
   Builder builder;
   Choice record;
   std::vector<ir::MoveCounts> counts;  ///< By action.
+  Coverage* coverage = nullptr;        ///< It hears of completed moves.
 
  private:
   void begin_trace();
@@ -90,6 +93,7 @@ class Runner {
   bool ends_idle_ = false;
   std::uint64_t uncounted_calls_ = 0;
   std::uint32_t length_ = 0;
+  std::uint64_t completed_ = 0;  ///< A bit for each action of which the trace has completed a move.
   std::uint64_t rejections_ = 0;  ///< In a row.
 };
 

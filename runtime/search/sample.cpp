@@ -52,7 +52,7 @@ class Sampler {
                         '\n' + subject.test.title)
                   .low()),
         runs_(plan.seconds ? kNoBatch : plan.runs) {
-    corpora_[0] = std::make_shared<const Corpus>(subject.program.edge_count());
+    corpora_[0] = std::make_shared<const Corpus>(subject.program);
   }
 
   Tally run() {

@@ -229,11 +229,19 @@ void change_variants(Shrinking& shrinking) {
       const Choice& node = *shrinking.best().nodes[i];
       return node.shape->kind == Shape::Kind::structure && variant < node.word;
     };
+    const auto with_words = [&](std::size_t variant, bool are_highest) {
+      return shrinking.improves([&](Draft& draft) {
+        *draft.nodes[i] = simplest(*draft.nodes[i]->shape, variant);
+        for (Choice* const node : nodes_of(*draft.nodes[i])) {
+          if (are_highest && node->shape->kind == Shape::Kind::word)
+            node->word = node->shape->domain.high;
+        }
+      });
+    };
     for (std::size_t variant = 0; i < node_count(shrinking) && is_past(variant); ++variant) {
       shrinking.improves(
           [&](Draft& draft) { *draft.nodes[i] = with_variant(*draft.nodes[i], variant); }) ||
-          shrinking.improves(
-              [&](Draft& draft) { *draft.nodes[i] = simplest(*draft.nodes[i]->shape, variant); });
+          with_words(variant, false) || with_words(variant, true);
     }
   }
   for_each_element(shrinking, [&](std::size_t sequence, std::size_t first) {

@@ -25,15 +25,19 @@ void vary_bits(const Word& distance, const std::function<Trial(const Word&)>& tr
 /// Looks for the least distance in `low..high` that fails, given that `high` does.
 void bisect(Word low, Word high, const std::function<Trial(const Word&)>& trial) {
   constexpr std::uint64_t kMostSkipped = 32;
+  // Where all neighbours are rejected time and again, it is a bound that rejects them.
+  unsigned futile_skips = 0;
   while (low < high) {
     const Word middle = low + ((high - low) >> 1U);
     // A rejected candidate says nothing about its side, so its neighbours stand in.
     Word probe = middle;
     Trial result = trial(probe);
-    while (result == Trial::rejected && probe - middle < kMostSkipped && probe + 1 < high) {
+    while (result == Trial::rejected && futile_skips < 2 && probe - middle < kMostSkipped &&
+           probe + 1 < high) {
       probe = probe + 1;
       result = trial(probe);
     }
+    futile_skips += result == Trial::rejected ? 1 : 0;
     const bool only_rejections = result == Trial::rejected && probe + 1 == high;
     if (result == Trial::fails || only_rejections) {
       high = middle;

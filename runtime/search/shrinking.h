@@ -33,7 +33,10 @@ class Shrinking {
             const std::atomic<bool>& stop);
 
   [[nodiscard]] bool has_budget() const {
-    return steps_ < budget_ && !stop_.load(std::memory_order_relaxed);
+    // Candidates that run until they are exhausted must not take hours.
+    constexpr std::uint64_t kMostWork = 10 * engine::kMostSteps;
+    return steps_ < budget_ && replayer_.work() - earlier_work_ < kMostWork &&
+           !stop_.load(std::memory_order_relaxed);
   }
   /// The best case, to look at. It is valid until the next improvement.
   [[nodiscard]] const Draft& best() const { return view_; }
@@ -49,6 +52,7 @@ class Shrinking {
 
  private:
   Replayer& replayer_;
+  std::uint64_t earlier_work_ = replayer_.work();
   Replay best_;
   Draft view_;
   std::uint64_t budget_;

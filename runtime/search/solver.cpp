@@ -87,10 +87,11 @@ std::size_t Solver::any_of(Mask unknowns) {
 /// Changes one unknown so that the term comes to the target, or near it.
 void Solver::steer(TermId id, Word target, Mask& locked) {
   const std::vector<Word>& values = problem_.values;
+  if ((problem_.levers[id] & ~locked) == 0) return;
   while (problem_.terms[id].kind == Term::Kind::operation) {
     const Term& term = problem_.terms[id];
-    const bool left_is_free = (problem_.masks[term.left] & ~locked) != 0;
-    const bool right_is_free = (problem_.masks[term.right] & ~locked) != 0;
+    const bool left_is_free = (problem_.levers[term.left] & ~locked) != 0;
+    const bool right_is_free = (problem_.levers[term.right] & ~locked) != 0;
     if (!left_is_free && !right_is_free) return;
     const bool is_left = left_is_free && (!right_is_free || dice_.one_in(2));
     const TermId next = is_left ? term.left : term.right;
@@ -110,9 +111,9 @@ void Solver::steer(TermId id, Word target, Mask& locked) {
 
 void Solver::satisfy(const Condition& c, Mask& locked) {
   problem_.work += kWorkForStep;
-  const bool left_is_free = (problem_.masks[c.left] & ~locked) != 0;
+  const bool left_is_free = (problem_.levers[c.left] & ~locked) != 0;
   const bool is_left =
-      left_is_free && ((problem_.masks[c.right] & ~locked) == 0 || dice_.one_in(2));
+      left_is_free && ((problem_.levers[c.right] & ~locked) == 0 || dice_.one_in(2));
   Word target = problem_.values[is_left ? c.right : c.left];
   const bool has_slack = dice_.one_in(2);
   const unsigned width = IntType{.is_signed = c.is_signed}.magnitude(target).bit_width();

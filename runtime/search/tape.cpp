@@ -4,7 +4,16 @@
 
 namespace cambrian::search {
 
+std::vector<TermId> hashed_terms(const std::vector<Term>& terms, TermId hash) {
+  std::vector<TermId> words{terms[hash].right};
+  for (TermId rest = terms[hash].left; terms[rest].is(ir::Op::pack); rest = terms[rest].left) {
+    words.push_back(terms[rest].right);
+  }
+  return words;
+}
+
 Word operate(const Term& term, const Word& a, const Word& b) {
+  if (term.op == ir::Op::pack || term.op == ir::Op::keccak) return 0;
   if (term.op == ir::Op::add) return a + b;
   if (term.op == ir::Op::subtract) return a - b;
   if (term.op == ir::Op::multiply) {

@@ -14,12 +14,16 @@ struct Term {
   enum class Kind : std::uint8_t { constant, variable, operation };
 
   Kind kind = Kind::constant;
-  ir::Op op{};  ///< Checked arithmetic wraps at 256 bits here. Its check is a condition.
+  /// Checked arithmetic wraps at 256 bits here, and its check is a condition. The words under a
+  /// `keccak` are a chain of `pack`s, each with the rest on the left and one word on the right.
+  ir::Op op{};
   IntType type;
   std::uint16_t bits = Word::kBits;  ///< If it is unsigned, it has no more.
   TermId left = 0;                   ///< Of a variable, its number.
   TermId right = 0;
   Word value;
+
+  [[nodiscard]] bool is(ir::Op wanted) const { return kind == Kind::operation && op == wanted; }
 };
 
 /// A word among the choices, or the size of a sequence.
@@ -63,7 +67,10 @@ struct Tape {
   std::vector<Word> addresses;
 };
 
-/// The value of an operation. It never fails.
+/// The words that a `keccak` hashes, the last first.
+std::vector<TermId> hashed_terms(const std::vector<Term>& terms, TermId hash);
+
+/// The value of any other operation. It never fails.
 Word operate(const Term& term, const Word& a, const Word& b);
 
 /// The word as a number, which is negative if it is signed and its top bit is set.

@@ -60,6 +60,7 @@ void Tracer::end_part(bool is_idle) {
   regions_.clear();
   results_.clear();
   pending_ = nullptr;
+  pending_hash_ = 0;
 }
 
 void Tracer::stop(Builder& builder) {
@@ -116,7 +117,25 @@ void Tracer::note(const Word& value) {
   if (width > ir::kAddressBits - 16 && width <= ir::kAddressBits) tape_.addresses.push_back(value);
 }
 
+/// Two hashes differ because of two of their words, which can be made equal.
+void Tracer::compare_preimages(Condition& condition) const {
+  const std::vector<Term>& terms = tape_.terms;
+  if (condition.relation > Relation::unequal || !terms[condition.left].is(Op::keccak) ||
+      !terms[condition.right].is(Op::keccak)) {
+    return;
+  }
+  const std::vector<TermId> left = hashed_terms(terms, condition.left);
+  const std::vector<TermId> right = hashed_terms(terms, condition.right);
+  if (left.size() != right.size()) return;
+  const auto value_of = [&](TermId id) { return terms[id].value; };
+  const auto [a, b] = std::ranges::mismatch(left, right, {}, value_of, value_of);
+  if (a == left.end()) return;
+  condition.left = *a;
+  condition.right = *b;
+}
+
 void Tracer::add(Condition condition, std::optional<engine::Edge> edge) {
+  compare_preimages(condition);
   const Word& left = tape_.terms[condition.left].value;
   const Word& right = tape_.terms[condition.right].value;
   const bool holds = condition.holds(left, right);
@@ -148,6 +167,7 @@ void Tracer::close_regions(std::uint32_t position) {
 void Tracer::look_at_result() {
   if (pending_ == nullptr) return;
   const Word& result = machine_[pending_->a];
+  if (pending_hash_ != 0) tape_.terms[std::exchange(pending_hash_, 0)].value = result;
   if (pending_is_unportable_ && !result.fits_limb()) unportable_.insert(result);
   if (pending_->opcode == Opcode::address_of) tape_.instances.push_back(result);
   if (!pending_->is_fork()) note(result);

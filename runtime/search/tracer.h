@@ -63,6 +63,7 @@ class Tracer final : public engine::Observer {
   void enter(const engine::Instruction& i);
   /// Adds the condition or, if it does not hold, its opposite. `edge` is that for `holds`.
   void add(Condition condition, std::optional<engine::Edge> edge);
+  void compare_preimages(Condition& condition) const;
   void close_regions(std::uint32_t position);
   void note(const Word& value);
   void look_at_result();
@@ -85,6 +86,7 @@ class Tracer final : public engine::Observer {
   bool has_unportable_text_ = false;
   const engine::Instruction* pending_ = nullptr;  ///< Its result is still to be looked at.
   bool pending_is_unportable_ = false;
+  TermId pending_hash_ = 0;
   Set<std::uint64_t> noted_;
 };
 

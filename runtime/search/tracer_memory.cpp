@@ -183,13 +183,23 @@ void Tracer::move_balance(ir::Op op, engine::Register account, engine::Register 
   keep(Store::balance, machine_[account], tape_.terms[changed].value, changed);
 }
 
-/// Hashes and the like, whose results are constants.
+/// Hashes and the like, which cannot be inverted.
 void Tracer::on_opaque(const Instruction& i) {
   const engine::Registers& operands = program_.lists[i.b];
   pending_ = &i;
   pending_is_unportable_ =
       i.opcode == Opcode::address_of ||
       std::ranges::any_of(operands, [&](engine::Register r) { return is_unportable(machine_[r]); });
+  const auto is_followed = [&](engine::Register r) { return shadow(r) != 0; };
+  if (i.opcode == Opcode::hash_words && !pending_is_unportable_ &&
+      std::ranges::any_of(operands, is_followed)) {
+    TermId chain = constant(0);
+    for (const engine::Register word : operands)
+      chain = operation(ir::Op::pack, {}, chain, term(word));
+    // Its value is filled in once the machine has computed it.
+    tape_.terms[chain].op = ir::Op::keccak;
+    shadows_[i.a] = pending_hash_ = chain;
+  }
   if (i.opcode != Opcode::evaluate) return;
   const ir::Expr& expr = (*program_.ir)[static_cast<ir::ExprId>(i.c)];
   if (expr.is(ir::Op::multiply_divide) && !pending_is_unportable_) {

@@ -103,13 +103,10 @@ int main(int argc, char** argv) {
   namespace bench = cambrian::bench;
   const std::string_view filter = argc > 1 ? argv[1] : "";
   const std::vector<std::pair<std::string, void (*)()>> groups{
-      {"build", bench::build_speed},
-      {"check", bench::check_speed},
-      {"engine", bench::engine_speed},
-      {"invariant", bench::invariant_speed},
-      {"bugs", bench::bugs_found},
-      {"gas", bench::token_gas},
-      {"mutate", bench::mutation_speed},
+      {"build", bench::build_speed},     {"check", bench::check_speed},
+      {"engine", bench::engine_speed},   {"invariant", bench::invariant_speed},
+      {"bugs", bench::bugs_found},       {"gas", bench::token_gas},
+      {"mutate", bench::mutation_speed}, {"prove", bench::proof_speed},
       {"verdict", bench::verdict_speed},
   };
   try {

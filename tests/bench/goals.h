@@ -25,6 +25,9 @@ void token_gas();
 // mutants.cpp
 void mutation_speed();
 
+// prove.cpp
+void proof_speed();
+
 // search.cpp
 void engine_speed();
 void invariant_speed();

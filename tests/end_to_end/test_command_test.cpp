@@ -195,7 +195,8 @@ TEST_F(TestCommand, TheReportSaysWhatIsWrong) {
 TEST_F(TestCommand, ShrinkingCanBeTurnedOff) {
   workspace.write("project.yaml", "sources: [Jar.cam]\nfuzz: { shrink: false }\n");
   workspace.write("Jar.cam", replace_all(kSource, "m_coins == n", "m_coins < 500"));
-  const Json result = workspace.json({"test", "--match", "kept", "--seed", "1"})["results"][0];
+  const Json result =
+      workspace.json({"test", "--match", "kept", "--seed", "1", "--no-guidance"})["results"][0];
   EXPECT_EQ(result["shrink_steps"], 0);
   EXPECT_NE(result["counterexample"]["inputs"]["n"], "500");
 }
@@ -246,8 +247,8 @@ TEST_F(TestCommand, AToolsFailureIsAnErrorAndNeverACounterexample) {
   expect_error("lean", {{"PATH", "/nowhere"}}, "install Lean 4");
   expect_error("forge", with_fake("forge", "kill -SEGV $$"), "forge failed");
   expect_error("forge", with_fake("forge", "echo '{}'"), "did not run this test");
-  expect_error("lean", with_fake("lake", "echo broken; exit 1"), "broken");
-  expect_error("lean", with_fake("lake", "exit 0"), "no verdict");
+  expect_error("lean", with_fake("lean", "echo broken; exit 1"), "broken");
+  expect_error("lean", with_fake("lean", "exit 0"), "no version");
   // Real forge: too little gas for `setUp`, and a compiler that fails.
   expect_error("forge", {{"FOUNDRY_GAS_LIMIT", "100000"}}, "forge failed");
   workspace.write_script(

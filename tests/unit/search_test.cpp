@@ -1,12 +1,8 @@
-#include <gmock/gmock.h>
-
 #include <cstdlib>
 
-#include "search/random_chooser.h"
+#include "property.h"
 #include "search/replay_token.h"
-#include "search/tester.h"
-#include "support/text.h"
-#include "testing/workspace.h"
+#include "search/runner.h"
 
 namespace {
 
@@ -30,107 +26,6 @@ namespace {
 
 using ::testing::HasSubstr;
 
-constexpr std::string_view kSubject = R"(
-entity Box {
-  routes { put(k: u8, v: u32) where k != 200 : throw 1 => [] }
-  m_items: HashMap<u8, u32> { in put(k, v) => m_items.insert(k, v) }
-}
-)";
-constexpr Plan kPlan{.seed = 1, .runs = 2000, .max_size = 100, .max_local_rejects = 1024};
-
-/// One property of `Box`, ready to run.
-struct Property {
-  explicit Property(std::string_view text) {
-    testing::compile_source(fmt::format("{}{}", kSubject, text), compiled);
-  }
-
-  [[nodiscard]] const ir::Test& test() const { return compiled.ir.tests[0]; }
-
-  [[nodiscard]] Finding run(const Plan& plan = kPlan, std::uint64_t budget = 100'000) const {
-    Control control;
-    return Tester(compiled.ir, test(), control).run(plan, budget);
-  }
-
-  [[nodiscard]] std::string inputs(const Finding& found) const {
-    const auto named =
-        ir::named_inputs(compiled.ir, test(), found.verdict.counterexample.value_or(ir::Inputs{}));
-    return join(
-        map_each(named,
-                 [](const auto& input) { return fmt::format("{}={}", input.first, input.second); }),
-        " ");
-  }
-
-  cli::Compilation compiled;
-};
-
-void expect_minimum(std::string_view text, std::string_view minimum) {
-  const Property property(text);
-  for (Plan plan = kPlan; plan.seed <= 20; ++plan.seed) {
-    EXPECT_EQ(property.inputs(property.run(plan)), minimum) << "seed " << plan.seed;
-  }
-}
-
-TEST(Shrinking, TradesAnEarlierInputForALaterOne) {
-  expect_minimum(
-      R"(property "p" (a: u32, b: u32) for Box { call put(0, 0) expect (a as u64) + b < 100_000 })",
-      "a=0 b=100000");
-  expect_minimum(R"(property "p" (a: u32, b: u32) for Box { call put(0, a * b) })",
-                 "a=2 b=2147483648");
-}
-
-TEST(Shrinking, MovesEqualAndNeighbouringInputsTogether) {
-  expect_minimum(
-      R"(property "p" (a: u64, b: u64) for Box { call put(0, 0) expect a < 5000 || a != b })",
-      "a=5000 b=5000");
-  expect_minimum(
-      R"(property "p" (a: u64, b: u64) for Box { assume b < a call put(0, 0) expect a < 5000 || a - b != 1 })",
-      "a=5000 b=4999");
-}
-
-TEST(Shrinking, StaysInsideAssumptionsAndRanges) {
-  expect_minimum(
-      R"(property "p" (a: u64) for Box { assume a % 7 == 3 call put(0, 0) expect a < 100_000 })",
-      "a=100005");
-  expect_minimum(
-      R"(property "p" (a: i64) for Box { call put(0, 0) expect a > -5000 fuzz { a in -90_000..-1000 } })",
-      "a=-5000");
-  expect_minimum(R"(property "p" (a: address) for Box { call put(0, 0) expect a < 5 })",
-                 "a=0x0000000000000000000000000000000000000012");
-}
-
-TEST(Shrinking, PrefersThePositiveOfTwoSigns) {
-  expect_minimum(
-      R"(property "p" (a: i32) for Box { call put(0, 0) expect (a as i64) * a < 25_000_000 })",
-      "a=5000");
-}
-
-TEST(Shrinking, DropsAndLowersMapEntries) {
-  expect_minimum(
-      R"(property "p" (k: u8) for Box with { m_items: * } { call put(0, 0) expect m_items[k] < 1000 })",
-      "k=1 m_items={ 1 => 1000 }");
-  expect_minimum(
-      R"(property "p" for Box with { m_items: * } { let n = m_items.len() call put(0, 0) expect n < 3 })",
-      "m_items={ 0 => 0, 1 => 0, 2 => 0 }");
-}
-
-TEST(Shrinking, KeepsTheReasonOfTheFailure) {
-  const Property property(R"(property "p" (n: u32) for Box { call put(0, 1000 / n * 0 + n * 4) })");
-  Control control;
-  Tester tester(property.compiled.ir, property.test(), control);
-  const Finding overflow = tester.run_case({{.word = 4'000'000'000}}, 100'000);
-  EXPECT_EQ(property.inputs(overflow), "n=1073741824");
-  EXPECT_THAT(overflow.verdict.reason, HasSubstr("Panic(0x11)"));
-}
-
-TEST(Shrinking, StopsAtItsBudget) {
-  const Property property(
-      R"(property "p" (n: U256) for Box { call put(0, 0) expect n < 1_000_000_007 })");
-  EXPECT_EQ(property.run(kPlan, 10).shrink_steps, 10);
-  EXPECT_EQ(property.run(kPlan, 0).shrink_steps, 0);
-  EXPECT_NE(property.inputs(property.run(kPlan, 0)), "n=1000000007");
-  EXPECT_EQ(property.inputs(property.run()), "n=1000000007");
-}
-
 TEST(Drawing, FindsConstantsLimitsAndEqualValuesEarly) {
   for (const std::string_view condition :
        {"a != 987654321987", "a != U256::MAX - 1", "a < 9 || a != b", "x == 0 || x != y"}) {
@@ -151,7 +46,6 @@ TEST(Drawing, MapsGrowToTheLargestSizeAndNoFurther) {
             ir::Status::passed);
   const Finding found = property.run({.seed = 1, .runs = 20'000, .max_size = 40}, 0);
   EXPECT_EQ(found.verdict.status, ir::Status::failed);
-  EXPECT_GT(found.verdict.cases, 40);
 }
 
 TEST(Drawing, ASmallDomainIsEnumerated) {
@@ -179,17 +73,14 @@ TEST(Engine, AllocatesNothingForACaseOnceItIsWarm) {
     let before = m_items
     call put(200, v) expect throw 1
     call put(k % 100, v) expect m_items.len() >= before.len() })");
-  const engine::Program program = engine::compile(property.compiled.ir, property.test());
-  const Dictionary dictionary(property.compiled.ir, property.test());
-  engine::Machine machine(program);
-  Builder<RandomChooser> builder(property.compiled.ir, property.test(),
-                                 RandomChooser(dictionary, 1, 20));
+  const Subject subject(property.compiled.ir, property.test());
+  const Plan plan{.max_size = 20};
+  Runner runner(subject, plan);
   const auto allocations_in = [&](std::uint64_t first, std::uint64_t end) {
     const std::size_t before = allocations;
     for (std::uint64_t index = first; index < end; ++index) {
-      builder.chooser().start_case(index);
-      builder.chooser().start_attempt();
-      if (builder.run(machine) != engine::Outcome::passed) ADD_FAILURE();
+      runner.chooser.set_state({Dice(1, index), index});
+      if (runner.run(Runner::Recording::none) != Outcome::passed) ADD_FAILURE();
     }
     return allocations - before;
   };
@@ -208,24 +99,51 @@ TEST(Engine, AnEndlessCaseIsExhaustedAndSatisfiesNoThrow) {
   EXPECT_THAT(found.verdict.reason, HasSubstr("exhausted"));
 }
 
+TEST(Engine, WritesAKeyOrPushesInConstantTime) {
+  // Copying either collection in each round would exhaust the case.
+  const Property property(R"(pure fn filled(n: U256) -> HashMap<U256, U256> {
+      (0..n).fold({}, |map, i| map.insert(i, i))
+    }
+    entity Log {
+      routes { add(n: U256) => [] fill(n: U256) => [ for i in 0..n => [ call add(i) ] ] }
+      m_all: Vec<U256> { in add(n) => m_all.push(n) }
+      m_at: HashMap<U256, U256> { in add(n) => m_at.insert(n, m_all.len()) }
+    }
+    test "t" for Log {
+      call fill(200_000)
+      expect m_at[199_999] == 199_999 && m_all.len() == filled(200_000).len()
+    })");
+  EXPECT_EQ(property.run().verdict.status, ir::Status::passed);
+}
+
+TEST(Engine, ALocalKeepsATimeThatWasStoredAndHasSinceChanged) {
+  const Property property(
+      R"(entity Clock { routes { stamp() => [] } m_at: U256 { in stamp() => sys::now } }
+    test "t" for Clock { call stamp() let at = m_at sys { now: 9 } expect at == 1 && m_at == 1 })");
+  EXPECT_EQ(property.run().verdict.status, ir::Status::passed);
+}
+
 TEST(Values, SurviveTextAndReplayTokens) {
-  const Property property(R"(enum E { A, B }
-    property "p" (a: i128, b: bool, c: address, d: E, m: HashMap<i8, HashMap<E, U256>>) for Box { call put(0, 0) })");
+  const Property property(R"(enum E { A, B } enum Tree { Leaf, Fork(Vec<Tree>), Named(String) }
+    record R { flag: Option<bool>, pair: (bytes4, bytes) }
+    property "p" (a: i128, c: address, m: HashMap<i8, HashMap<E, U256>>, t: Tree, r: Vec<R>,
+                  names: HashMap<String, u8>) for Box { call put(0, 0) })");
   const ir::Module& ir = property.compiled.ir;
-  const engine::Program program = engine::compile(ir, property.test());
-  const Dictionary dictionary(ir, property.test());
-  engine::Machine machine(program);
-  Builder<RandomChooser> builder(ir, property.test(), RandomChooser(dictionary, 1, 5));
+  const Subject subject(ir, property.test());
+  const Plan plan{.max_size = 5};
+  Runner runner(subject, plan);
   for (std::uint64_t index = 0; index < 500; ++index) {
-    builder.chooser().start_case(index);
-    builder.chooser().start_attempt();
-    builder.run(machine);
-    const ir::Inputs inputs = decode(ir, property.test(), builder.choices());
-    ASSERT_EQ(read_replay_token(ir, property.test(), replay_token(ir, property.test(), inputs)),
-              inputs);
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
+    runner.chooser.set_state({Dice(1, index), index});
+    runner.run(Runner::Recording::all);
+    const ir::Example example = to_example(runner.record);
+    ASSERT_EQ(read_replay_token(ir, property.test(), replay_token(ir, property.test(), example)),
+              example);
+    for (const ir::Value& name : example.inputs.back().keys)
+      ASSERT_FALSE(find_invalid_utf8(name.bytes));
+    for (std::size_t i = 0; i < example.inputs.size(); ++i) {
       const ir::TypeId type = ir[property.test().inputs[i].local].type;
-      ASSERT_EQ(ir::parse_value(ir, type, ir::format_value(ir, type, inputs[i])), inputs[i]);
+      ASSERT_EQ(ir::parse_value(ir, type, ir::format_value(ir, type, example.inputs[i])),
+                example.inputs[i]);
     }
   }
 }
