@@ -64,7 +64,7 @@ class ScriptWriter {
     script_.tail = "}";
     const Text start = fill("for $", {subject_.name});
     if (dice_.chance(70)) {
-      const bool skips_from = sees_inside_ && dice_.chance(dice_.with(Feature::guards, 40));
+      const bool skips_from = sees_inside_ && dice_.chance(dice_.has(Feature::guards) ? 45 : 15);
       script_.head = fill("test \"$\" $$$ {", {script_.title, start, skips_from ? " skip from" : "",
                                                settings(subject_)});
       return;
@@ -141,7 +141,7 @@ class ScriptWriter {
     if (!draft_.events.empty()) ask(Line::Kind::logs);
     if (sees_inside_ && dice_.chance(40)) ask(Line::Kind::effects);
     if (!asks || !sees_inside_ || !dice_.chance(10)) return;
-    const Typed before = snapshot(draft_, dice_.pick(subject_.members), false);
+    const Typed before = snapshot(draft_, {dice_.pick(subject_.members)}, Use::in_test);
     ask(Line::Kind::old_value, {"old(" + before.text + ")", before.type});
   }
 
@@ -156,7 +156,7 @@ class ScriptWriter {
       return;
     }
     const Text name = dice_.global("peek");
-    const Typed state = snapshot(draft_, entity.members, false);
+    const Typed state = snapshot(draft_, entity.members, Use::in_route);
     entity.routes.push_back(
         fill("view $() -> $ => [ return($) ]", {name, state.type->name, state.text}));
     if (index == 0) {
@@ -176,7 +176,7 @@ class ScriptWriter {
     } else if (type.kind == Kind::map && type.parts[1]->is_comparable() && dice_.chance(50)) {
       ask(Line::Kind::entries, member);
     } else {
-      ask(Line::Kind::value, snapshot(draft_, member, false));
+      ask(Line::Kind::value, snapshot(draft_, {member}, Use::in_test));
     }
   }
 

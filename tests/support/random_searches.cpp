@@ -27,7 +27,7 @@ class SearchWriter {
       out_.line("{} call {}({})", tries ? "try" : "assume", route.name, join(texts_of(inputs)));
       if (tries) members_.push_back({"reverted", draft_.types.basic(Kind::boolean)});
       if (!tries && route.result != nullptr) members_.push_back({"result", route.result});
-      out_.line("expect some({}) == none", snapshot(draft_, members_, true).text);
+      out_.line("expect some({}) == none", snapshot(draft_, members_, Use::in_reason).text);
       out_.line("fuzz {{ {} }}", join(bounds(inputs, Terms{draft_, {}, {}, 0})));
     }
     return out_.text();
@@ -63,8 +63,9 @@ class SearchWriter {
       }
       shown.push_back({"sys::now + sys::block_number", draft_.types.u256()});
       if (dice_.chance(30)) out_.line("check {} || true", terms().condition());
-      out_.lines(fill("check (if trace::length < $ { none } else { some($) }) == none",
-                      {std::to_string(dice_.between(2, 5)), snapshot(draft_, shown, true).text}));
+      out_.lines(fill(
+          "check (if trace::length < $ { none } else { some($) }) == none",
+          {std::to_string(dice_.between(2, 5)), snapshot(draft_, shown, Use::in_reason).text}));
     }
     return out_.text();
   }

@@ -7,7 +7,7 @@ namespace {
 
 class Snapshot {
  public:
-  Snapshot(Draft& draft, bool is_shown) : draft_(draft), types_(draft.types), is_shown_(is_shown) {}
+  Snapshot(Draft& draft, Use use) : draft_(draft), types_(draft.types), use_(use) {}
 
   Typed of_all(const Typeds& values) {
     const Typeds parts = map_each(values, [&](const Typed& value) { return of(value); });
@@ -17,7 +17,7 @@ class Snapshot {
 
   Typed of(const Typed& value) {
     const Type& type = *value.type;
-    if (is_shown_ ? type.is_portable() : type.is_public()) return value;
+    if (use_ == Use::in_reason ? type.is_portable() : type.is_public()) return value;
     if (type.is_word()) return flag("$ == 0xa1", value);
     const bool has_name = type.kind >= Kind::record;
     if (has_name && std::ranges::count(open_, &type) == 2) return flag("true", value);
@@ -39,7 +39,7 @@ class Snapshot {
   Typed of_parts(const Typed& value) {
     const Type& type = *value.type;
     Typeds parts;
-    if (type.kind == Kind::map && !draft_.dice.has(Feature::map_order)) {
+    if (type.kind == Kind::map && use_ == Use::in_route && !draft_.dice.has(Feature::map_order)) {
       // Without a loop over it, the contract need not keep the keys.
       for (std::size_t i = 0; i < (type.parts[1]->is_key() ? 3 : 2); ++i) {
         parts.push_back({fill("$[$]", {value.text, draft_.usual_key(type.parts[0], i, kTestSight)}),
@@ -74,18 +74,14 @@ class Snapshot {
 
   Draft& draft_;
   Types& types_;
-  bool is_shown_;
+  Use use_;
   TypeRefs open_;  ///< The types around the part at hand, which stop a cycle.
 };
 
 }  // namespace
 
-Typed snapshot(Draft& draft, const Typed& value, bool is_shown) {
-  return Snapshot(draft, is_shown).of(value);
-}
-
-Typed snapshot(Draft& draft, const Typeds& values, bool is_shown) {
-  return Snapshot(draft, is_shown).of_all(values);
+Typed snapshot(Draft& draft, const Typeds& values, Use use) {
+  return Snapshot(draft, use).of_all(values);
 }
 
 }  // namespace cambrian::testing::generator

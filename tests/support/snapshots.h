@@ -4,10 +4,14 @@
 
 namespace cambrian::testing::generator {
 
-/// An expression that tells as much of a value as it can, at a type that a route may return. If it
-/// `is_shown`, it leaves out the numbers of addresses that may be those of instances.
-Typed snapshot(Draft& draft, const Typed& value, bool is_shown);
-/// The same of several values, at least one.
-Typed snapshot(Draft& draft, const Typeds& values, bool is_shown);
+/// Where a snapshot goes.
+enum class Use : std::uint8_t {
+  in_route,
+  in_test,    ///< It loops over every map, though the contract may not keep the keys.
+  in_reason,  ///< It also leaves out the numbers of addresses that may be those of instances.
+};
+
+/// An expression that tells as much as it can of some values, at a type that a route may return.
+Typed snapshot(Draft& draft, const Typeds& values, Use use);
 
 }  // namespace cambrian::testing::generator
