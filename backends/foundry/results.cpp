@@ -126,9 +126,7 @@ void read_mishap(std::string_view reason, ir::Verdict& verdict) {
   const auto says = [&](std::string_view words) {
     return reason.find(words) != std::string_view::npos;
   };
-  if (reason.starts_with("the case is exhausted")) {
-    verdict.reason = ir::kExhausted;
-  } else if (says("rejected too many inputs") || says("FOUNDRY::ASSUME")) {
+  if (says("rejected too many inputs") || says("FOUNDRY::ASSUME")) {
     verdict.status = Status::gave_up;
     verdict.reason = "too many cases were rejected";
   } else {
@@ -145,11 +143,16 @@ void read_failure(std::string_view reason, const ir::Module& ir, const Sources& 
     label_size = label.size();
     verdict.where = step->span;
   }
+  const std::vector<std::string_view> parts = split(reason.substr(label_size), "; inputs: ");
+  // Gas may run out before any step has named itself.
+  if (parts[0].ends_with("the case is exhausted")) {
+    verdict.reason = ir::kExhausted;
+    return;
+  }
   if (!verdict.where) {
     read_mishap(reason, verdict);
     return;
   }
-  const std::vector<std::string_view> parts = split(reason.substr(label_size), "; inputs: ");
   verdict.status = Status::failed;
   verdict.reason = parts[0];
   verdict.counterexample = {.inputs = defaults_of(ir, test.inputs)};

@@ -145,7 +145,7 @@ class StepWriter {
     };
     if (is_watched) {
       const Code effects =
-          call(unit_.import(kEffectsPath, "takeEffects"), {outcome, {.text = "factory"}});
+          call(unit_.import(kEffectsPath, "takeEffects"), {outcome, {.text = "factory"}, label()});
       if (n.keeps_effects) effects_ = kept("effects", "AccountAccess", effects);
       if (!n.keeps_effects) body_.statement(effects);
     }
@@ -183,10 +183,10 @@ class StepWriter {
                 encode_call(body_, callee, arguments),
                 ir_.known_word(n.sender) == ir::kTester ? Code{.text = "address(this)"}
                                                         : body_.held(n.sender, "sender"),
-                body_.held(n.value, "value")};
+                body_.held(n.value, "value"), label()};
     const bool is_plain = n.on_revert == OnRevert::fail && !n.keeps_logs && !n.keeps_effects &&
                           !may_go_too_deep(n) && !may_reply_amiss(n);
-    if (is_plain) parts.push_back(label());
+
     // No call of a getter or a cheatcode may come between the recording and the transaction.
     if (!is_plain && parts[1].depth > 1)
       parts[1] = body_.declare(solidity::bytes_named("data"), parts[1]);

@@ -17,7 +17,7 @@ inline constexpr std::string_view kVmPath = "test/support/Vm.sol";
 
 /// What a test contract inherits from `Harness` and `Campaign`.
 inline constexpr std::string_view kInherited =
-    "log STEP_NOTE INPUTS_NOTE factory explaining revertsMayBurnGas setUp reported runAndReport "
+    "log factory explaining revertsMayBurnGas setUp reported runAndReport "
     "runApart hasRunOut enter noteInput beginMove logInput endMove setBalance transact "
     "transactForReply replyOf call currentChainId swapCode describeOutcome expectAnyRevert "
     "expectRevert expectRevertNamed takeLogs expectLogs digest describe FuzzSelector started "

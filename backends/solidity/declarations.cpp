@@ -44,8 +44,6 @@ void reserve_public_names(Unit& unit, ir::EntityId id) {
   };
   reserve_all(ir[id].data);
   reserve_all(ir[id].signals);
-  reserve_all(ir[id].constants);
-  reserve_all(ir[id].members);
   reserve_all(ir[id].routes);
   reserve_all(ir[id].getters);
   for (const ir::DataId data : ir[id].data) {

@@ -99,8 +99,12 @@ void Dispatch::write_fallback(Writer& out, const Otherwise& otherwise, bool has_
   }
   out.line("/// Serves the functions whose parameters or results do not fit on solc's stack.");
   const std::string reply = Body(unit_, surroundings_, false).claim("reply");
+  const bool replies = std::ranges::any_of(
+      wide_, [](const External& function) { return function.result.has_value(); });
   const auto fallback =
-      out.block("fallback(bytes calldata) external{} returns (bytes memory {})", modifier, reply);
+      replies ? out.block("fallback(bytes calldata) external{} returns (bytes memory {})", modifier,
+                          reply)
+              : out.block("fallback() external{}", modifier);
   const auto choice = out.block("if ({})", match(wide_[0]));
   write_branches(out, reply, is_payable);
   out.between("} else {");

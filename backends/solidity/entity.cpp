@@ -159,7 +159,8 @@ class EntityWriter : public Surroundings {
     dispatch_.write(out_, function, {}, [&](Body& body, const Codes& parameters) {
       const Code invocation =
           call(route_function(unit_, id), body.packed(route.name, function.parameters, parameters));
-      route.result ? body.write_return(*route.result, invocation) : body.statement(invocation);
+      route.result && !always_fails(route.body) ? body.write_return(*route.result, invocation)
+                                                : body.statement(invocation);
     });
   }
 

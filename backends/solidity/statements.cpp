@@ -22,14 +22,6 @@ bool is_void(const Storage& storage, const ir::Stmt& stmt) {
   return require != nullptr && require->failure.kind == Cause::static_change;
 }
 
-/// Whether no path through it reaches its end or a return.
-bool always_fails(const ir::Block& block) {
-  bool returns = false;
-  ir::walk(block,
-           [&](const ir::Stmt& stmt) { returns = returns || stmt.as<ir::Return>() != nullptr; });
-  return !returns && ir::always_exits(block);
-}
-
 class StatementWriter {
  public:
   StatementWriter(Body& body, Storage& storage, std::optional<ir::EntityId> home)
@@ -220,6 +212,13 @@ class StatementWriter {
 };
 
 }  // namespace
+
+bool always_fails(const ir::Block& block) {
+  bool returns = false;
+  ir::walk(block,
+           [&](const ir::Stmt& stmt) { returns = returns || stmt.as<ir::Return>() != nullptr; });
+  return !returns && ir::always_exits(block);
+}
 
 std::string route_function(Unit& unit, ir::RouteId id) {
   const ir::Route& route = unit.ir()[id];

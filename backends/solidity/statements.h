@@ -4,6 +4,9 @@
 
 namespace cambrian::solidity {
 
+/// Whether no path through it reaches its end or a return.
+bool always_fails(const ir::Block& block);
+
 /// The private function that holds the body of a route which is not written in place.
 std::string route_function(Unit& unit, ir::RouteId id);
 

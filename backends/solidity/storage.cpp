@@ -14,10 +14,10 @@ Storage::Storage(Unit& unit, ir::EntityId entity, Build build, bool is_probe)
       is_probe_(is_probe),
       layout_(unit, unit.program().tracking(build)) {
   for (const ir::MemberId id : ir_[entity].members) {
-    const bool yields_name = is_probe || (ir_[id].getter && !is_public(id));
-    variables_[id] = yields_name ? unit.name_for(fmt::format("member {}", index_of(id)),
-                                                 "stored_" + ir_[id].name)
-                                 : ir::public_name(ir_[id].name);
+    const std::string prefix = is_probe || ir_[id].getter ? "stored_" : "";
+    variables_[id] = is_public(id) ? ir::public_name(ir_[id].name)
+                                   : unit.name_for(fmt::format("member {}", index_of(id)),
+                                                   prefix + ir_[id].name);
   }
 }
 

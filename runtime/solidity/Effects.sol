@@ -3,7 +3,7 @@
 pragma solidity ^0.8.24;
 
 import {Outcome} from "./Harness.sol";
-import {exhaust, fail} from "./Report.sol";
+import {EXHAUSTED, STEP_NOTE, fail} from "./Report.sol";
 import {Vm, vm} from "./Vm.sol";
 
 uint256 constant DEEPEST_CALL = 64;
@@ -23,7 +23,9 @@ function isCall(Vm.AccountAccess memory access, address factory, uint256 callerL
 
 /// The sends, transfers and deployments of the one call since `vm.startStateDiffRecording`. If they
 /// nest too deep, the case is exhausted.
-function takeEffects(Outcome memory outcome, address factory) returns (Vm.AccountAccess[] memory effects) {
+function takeEffects(Outcome memory outcome, address factory, string memory step)
+    returns (Vm.AccountAccess[] memory effects)
+{
     effects = vm.stopAndReturnStateDiff();
     uint256 count;
     // By the EVM's depth: how many calls Cambrian has open there.
@@ -33,7 +35,7 @@ function takeEffects(Outcome memory outcome, address factory) returns (Vm.Accoun
         if (access.kind > CREATE) continue;
         uint256 level = levels[access.depth];
         if (isCall(access, factory, level) && ++level == 2 && !outcome.reverted) effects[count++] = access;
-        if (level > DEEPEST_CALL) exhaust();
+        if (level > DEEPEST_CALL) fail(step, EXHAUSTED);
         levels[access.depth + 1] = level;
     }
     assembly ("memory-safe") {
@@ -46,7 +48,7 @@ function watchedQuery(address target, bytes memory data, address factory) return
     require(target.code.length != 0);
     vm.startStateDiffRecording();
     (bool succeeded, bytes memory reply) = target.staticcall(data);
-    takeEffects(Outcome(!succeeded, reply), factory);
+    takeEffects(Outcome(!succeeded, reply), factory, vm.getLabel(STEP_NOTE));
     if (succeeded) return reply;
     assembly ("memory-safe") {
         revert(add(reply, 32), mload(reply))

@@ -3,7 +3,7 @@
 pragma solidity ^0.8.24;
 
 import {CambrianFactory} from "../../src/CambrianFactory.sol";
-import {CaseFailed, EXHAUSTED, argumentsOf, exhaust, fail, mismatch, showCode} from "./Report.sol";
+import {CaseFailed, EXHAUSTED, INPUTS_NOTE, STEP_NOTE, argumentsOf, fail, mismatch, showCode} from "./Report.sol";
 import {Vm, vm} from "./Vm.sol";
 
 /// How a call ended, with its reply or its revert data.
@@ -24,10 +24,6 @@ enum Ending {
 abstract contract Harness {
     /// `forge test -vv` shows these.
     event log(string line);
-
-    // A revert undoes storage but not Foundry's labels, so two labels carry notes out of a case.
-    address private constant STEP_NOTE = address(uint160(uint256(keccak256("step"))));
-    address private constant INPUTS_NOTE = address(uint160(uint256(keccak256("inputs"))));
 
     address internal factory;
     /// True while a failed case runs again to note its inputs.
@@ -69,7 +65,7 @@ abstract contract Harness {
         vm.assume(keccak256(data) != keccak256("FOUNDRY::ASSUME"));
         if (bytes4(data) == CaseFailed.selector) return abi.decode(argumentsOf(data), (string));
         if (bytes4(data) == bytes4(keccak256("CheatcodeError(string)"))) return "a cheatcode failed";
-        if (hasRunOut(gasBefore)) return EXHAUSTED;
+        if (hasRunOut(gasBefore)) return string.concat(vm.getLabel(STEP_NOTE), ": ", EXHAUSTED);
         return string.concat(vm.getLabel(STEP_NOTE), ": an expression failed with ", describe(data));
     }
 
@@ -112,7 +108,7 @@ abstract contract Harness {
         vm.deal(account, balance);
     }
 
-    function transact(address target, bytes memory data, address sender, uint256 value)
+    function transact(address target, bytes memory data, address sender, uint256 value, string memory step)
         internal
         returns (Outcome memory)
     {
@@ -121,18 +117,22 @@ abstract contract Harness {
         if (sender != address(this)) vm.prank(sender);
         uint256 gasBefore = gasleft();
         (bool succeeded, bytes memory reply) = target.call{value: value}(data);
-        if (!succeeded && hasRunOut(gasBefore)) exhaust();
+        if (!succeeded && hasRunOut(gasBefore)) fail(step, EXHAUSTED);
         return Outcome(!succeeded, reply);
     }
 
     /// A call that is undone unless this contract's function `decoder` accepts the reply.
-    function transactForReply(address target, bytes memory data, address sender, uint256 value, bytes4 decoder)
-        internal
-        returns (Outcome memory outcome)
-    {
+    function transactForReply(
+        address target,
+        bytes memory data,
+        address sender,
+        uint256 value,
+        string memory step,
+        bytes4 decoder
+    ) internal returns (Outcome memory outcome) {
         if (sender.balance < value) setBalance(sender, value);
         uint256 snapshot = vm.snapshotState();
-        outcome = transact(target, data, sender, value);
+        outcome = transact(target, data, sender, value, step);
         if (outcome.reverted) return outcome;
         (bool decodes,) = address(this).staticcall(abi.encodeWithSelector(decoder, outcome.data));
         if (decodes) return outcome;
@@ -150,7 +150,7 @@ abstract contract Harness {
         internal
         returns (bytes memory)
     {
-        return replyOf(transact(target, data, sender, value), step);
+        return replyOf(transact(target, data, sender, value, step), step);
     }
 
     /// Under `via_ir`, `block.chainid` may keep the value that it had before `vm.chainId`.

@@ -7,12 +7,12 @@ import {vm} from "./Vm.sol";
 /// A case has failed. `Harness` adds its inputs to the message.
 error CaseFailed(string message);
 
+/// Calls nest too deep, or the gas has run out. That is no revert of the contract's.
 string constant EXHAUSTED = "the case is exhausted";
 
-/// A case has nested its calls too deep, or run out of gas. That is no revert of the contract's.
-function exhaust() pure {
-    revert CaseFailed(EXHAUSTED);
-}
+// A revert undoes storage but not Foundry's labels, so two labels carry notes out of a case.
+address constant STEP_NOTE = address(uint160(uint256(keccak256("step"))));
+address constant INPUTS_NOTE = address(uint160(uint256(keccak256("inputs"))));
 
 function fail(string memory step, string memory problem) pure {
     revert CaseFailed(string.concat(step, ": ", problem));

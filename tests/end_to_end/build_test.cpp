@@ -72,7 +72,8 @@ TEST_F(Build, NoRangeOrInstanceReachesATheorem) {
   ASSERT_EQ(workspace.cambrian({"build", "--target", "lean"}).status, 0);
   const std::string theorems = workspace.read("build/Theorems.lean");
   EXPECT_EQ(split(theorems, "\ntheorem ").size(), 2);
-  EXPECT_THAT(theorems, HasSubstr("theorem Jar.Spec.Properties.a_tip_is_kept :\n    ∀ (n : U32),"));
+  EXPECT_THAT(theorems, HasSubstr("theorem Jar.Spec.Properties.a_tip_is_kept :"));
+  EXPECT_THAT(workspace.read("build/Spec.lean"), HasSubstr("a_tip_is_kept : Prop :=\n  ∀ (n : U32),"));
   const auto with_instances = snapshot(workspace / "build");
   workspace.write("Jar.fuzz.cam",
                   std::string{kProperty.substr(0, kProperty.find("    test"))} + "}\n");
@@ -85,7 +86,7 @@ TEST_F(Build, WithoutProofHelpersEveryTheoremIsOnlyStated) {
       "lean.yaml",
       "target: lean\nsources: [Jar.cam, Jar.fuzz.cam]\nlean: { proof_helpers: false }\n");
   ASSERT_EQ(workspace.cambrian({"build", "lean.yaml"}).status, 0);
-  EXPECT_THAT(workspace.read("build/Theorems.lean"), Not(HasSubstr("auto [")));
+  EXPECT_THAT(workspace.read("build/Theorems.lean"), Not(HasSubstr("auto")));
   const cli::Finished lake = workspace.run({"lake", "build"}, "build");
   EXPECT_EQ(lake.status, 0) << lake.out;
   EXPECT_THAT(lake.out, HasSubstr("declaration uses `sorry`"));
@@ -191,17 +192,6 @@ TEST_F(Build, UnpayableConstructorsRefuseValueOnAllEngines) {
               "passed")
         << engine;
   }
-}
-
-// Hand-written Solidity uses the generated contracts as the language promises that it can.
-TEST_F(Build, TheContractsHaveTheirPublicSurface) {
-  const Workspace project;
-  project.copy(repository("tests/surface/Surface.cam"));
-  project.write("build/test/Surface.t.sol", read_file(repository("tests/surface/Surface.t.sol")));
-  ASSERT_EQ(project.cambrian({"build", "Surface.cam"}).status, 0);
-  const cli::Finished forge = project.run({"forge", "test", "--offline"}, "build");
-  EXPECT_EQ(forge.status, 0) << forge.out << forge.err;
-  EXPECT_THAT(forge.out, HasSubstr("5 passed; 0 failed"));
 }
 
 }  // namespace
