@@ -7,7 +7,7 @@ import {vm} from "./Vm.sol";
 /// A case has failed. `Harness` adds its inputs to the message.
 error CaseFailed(string message);
 
-/// Calls nest too deep, or the gas has run out. That is no revert of the contract's.
+// Calls nest too deep, or the gas has run out. That is no revert of the contract's.
 string constant EXHAUSTED = "the case is exhausted";
 
 // A revert undoes storage but not Foundry's labels, so two labels carry notes out of a case.
