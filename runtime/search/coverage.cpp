@@ -84,6 +84,7 @@ void Coverage::on_succession(std::size_t action, std::uint64_t earlier) {
 
 bool Coverage::harvest(const Choice& record) {
   const std::size_t length = record.has_trace() ? record.moves().size() : 0;
+  constexpr double kNear = 64;
   Example example;
   bool is_progress = false;
   for (const auto& [edge, distance] : sightings_) {
@@ -92,12 +93,13 @@ bool Coverage::harvest(const Choice& record) {
     if (!lead.is_beaten_by(distance, length)) continue;
     if (example == nullptr) example = std::make_shared<const Choice>(record);
     is_progress = is_progress || distance < lead.distance;
+    // A counter that is nearly there earns a fresh start with each step.
+    if (distance < lead.distance && distance <= kNear) lead.effort = corpus.fruitless_work = 0;
     lead.example = example;
     lead.distance = distance;
     lead.length = length;
     if (distance > 0 || lead.is_covered) continue;
     lead.is_covered = true;
-    lead.effort = corpus.fruitless_work = 0;
     set_flags(edge, false);
   }
   sightings_.clear();

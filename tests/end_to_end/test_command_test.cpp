@@ -194,7 +194,7 @@ TEST_F(TestCommand, TheReportSaysWhatIsWrong) {
 
 TEST_F(TestCommand, ShrinkingCanBeTurnedOff) {
   workspace.write("project.yaml", "sources: [Jar.cam]\nfuzz: { shrink: false }\n");
-  workspace.write("Jar.cam", replace_all(kSource, "m_coins == n", "m_coins < 500"));
+  workspace.write("Jar.cam", replace_all(kSource, "m_coins == n", "m_coins * 2 < 999"));
   const Json result =
       workspace.json({"test", "--match", "kept", "--seed", "1", "--no-guidance"})["results"][0];
   EXPECT_EQ(result["shrink_steps"], 0);
