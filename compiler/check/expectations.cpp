@@ -1,3 +1,4 @@
+#include "check/chain.h"
 #include "check/property_parts.h"
 #include "ir/abi.h"
 #include "ir/walk.h"
@@ -23,13 +24,50 @@ class EqualityChecker {
     const auto* const literal = std::get_if<ast::MapLiteral>(&expected->node);
     if (ir_.is_map(type) && literal != nullptr) {
       compare_map(actual, *literal, span);
-    } else if (ir_[type].holds_map) {
-      p_.c.diags.error("T53", expected->span, "a whole map is compared only with a map literal")
-          .help("write `{ key => value, ... }`, or select a part with `[key]` or `.field`");
     } else {
       const ExprId value = p_.checker.check(expected, {.type = type, .code = "T53"});
-      expect(ir_.primitive(Op::equal, {actual, value}, span), span);
+      if (!p_.c.is_invalid(value)) expect(reads_alike(actual, value, span), span);
     }
+  }
+
+  /// Equality, except that two maps need only read the same at every key.
+  ExprId reads_alike(ExprId a, ExprId b, Span span) {
+    const ir::Type& type = ir_[ir_.type_of(a)];
+    if (!type.holds_map) return ir_.primitive(Op::equal, {a, b}, span);
+    Bindings bindings;
+    a = p_.checker.share(a, "actual", bindings);
+    b = p_.checker.share(b, "expected", bindings);
+    ir::Exprs conditions;
+    if (type.kind == ir::TypeKind::map) {
+      conditions = {items_read_alike(a, b, span), items_read_alike(b, a, span)};
+    } else if (type.kind == ir::TypeKind::vector) {
+      conditions = {reads_alike(ir_.primitive(Op::size, {a}), ir_.primitive(Op::size, {b}), span),
+                    items_read_alike(a, b, span)};
+    }
+    for (std::size_t i = 1; i < type.variants.size(); ++i) {
+      conditions.push_back(
+          reads_alike(has_variant(ir_, a, i, span), has_variant(ir_, b, i, span), span));
+    }
+    for (std::size_t i = 0; i < type.fields.size(); ++i) {
+      conditions.push_back(reads_alike(ir_.project(a, i), ir_.project(b, i), span));
+    }
+    ExprId all = conditions[0];
+    for (const ExprId next : std::span{conditions}.subspan(1))
+      all = ir_.primitive(Op::logical_and, {all, next}, span);
+    demand_small_expansion(p_.c, all);
+    return ir_.let(bindings, all);
+  }
+
+  /// Whether each item of a collection reads like the one in its place in the other.
+  ExprId items_read_alike(ExprId source, ExprId other, Span span) {
+    Chain chain(p_.checker, source);
+    const ir::Round round = chain.round();
+    const ExprId counterpart =
+        ir_.primitive(round.key ? Op::map_get : Op::index,
+                      {other, ir_.read(round.key.value_or(round.position))}, span);
+    const ir::LocalId alike = ir_.locals.add({.name = "alike", .type = ir::kBool});
+    return chain.fold(alike, ir_.truth(true), reads_alike(ir_.read(round.item), counterpart, span),
+                      ir_.read(alike), span);
   }
 
   /// Each listed key reads its value, and every other key reads the default.
