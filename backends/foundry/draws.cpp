@@ -38,7 +38,7 @@ Code from_word(Unit& unit, ir::TypeId type, const Code& word) {
                 .depth = word.depth}
         .as(unit.type(type));
   }
-  const Code number =
+  Code number =
       (info.number.is_signed ? word.as("int256") : word).as(solidity::integer_type(info.number));
   if (info.kind == TypeKind::integer) return number;
   const Code value = number.as(unit.type(type));
