@@ -28,6 +28,7 @@ fs::path cache_folder() {
 LeanTool::LeanTool(const LeanSettings& settings, lean::Prelude kind)
     : environment_{{"ELAN_TOOLCHAIN", settings.toolchain}} {
   std::string inputs = run({"--version"}, ".");
+  if (!inputs.starts_with("Lean")) throw JobError("`lean --version` names no version of Lean");
   const std::vector<OutputFile> files = lean::prelude_files(kind);
   for (const OutputFile& file : files) inputs += file.text;
   constexpr std::size_t kDigits = 16;

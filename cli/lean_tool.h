@@ -9,8 +9,8 @@ namespace cambrian::cli {
 /// The `lean` on PATH, with the prelude compiled for it.
 class LeanTool {
  public:
-  /// Compiles the prelude into the user's cache folder, unless an earlier run did. Throws a JobError
-  /// if Lean is missing or fails.
+  /// Compiles the prelude into the user's cache folder, unless an earlier run did. Throws a
+  /// JobError if Lean is missing or fails.
   LeanTool(const LeanSettings& settings, lean::Prelude kind);
 
   /// The command line for `lean` with these arguments.

@@ -19,8 +19,8 @@ struct Finished {
 Finished run_process(const std::vector<std::string>& command, const std::filesystem::path& folder,
                      const std::map<std::string, std::string>& extra_environment = {});
 
-/// Like `run_process`, but hands over each line of standard output as it comes. Kills the program and
-/// returns nothing once `is_overdue` says so.
+/// Like `run_process`, but hands over each line of standard output as it comes. Kills the program
+/// and returns nothing once `is_overdue` says so.
 std::optional<Finished> follow_process(const std::vector<std::string>& command,
                                        const std::filesystem::path& folder,
                                        const std::map<std::string, std::string>& extra_environment,

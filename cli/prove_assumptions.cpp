@@ -17,7 +17,8 @@ bool holds_address(const ir::Module& ir, ir::TypeId type) {
 /// Whether the result depends on more than which addresses are equal.
 bool reads_address_as_number(const ir::Module& ir, const ir::Expr& expr) {
   const bool orders = expr.is_comparison() && !expr.is(Op::equal) && !expr.is(Op::unequal);
-  const bool converts = expr.is(Op::convert) && ir[expr.type].is_word() && !holds_address(ir, expr.type);
+  const bool converts =
+      expr.is(Op::convert) && ir[expr.type].is_word() && !holds_address(ir, expr.type);
   return (orders || converts || expr.is(Op::encode) || expr.is(Op::pack)) &&
          std::ranges::any_of(expr.operands, [&](ir::ExprId id) {
            return holds_address(ir, ir.type_of(id)) && !ir.known_word(id);
@@ -29,12 +30,14 @@ bool depends_on_instance_addresses(const ir::Module& ir, const ir::Case& theorem
                                    const ir::Reach& reach) {
   // The call data that `expect effects` compares is the same on both sides.
   Set<ir::ExprId> patterns;
-  bool escapes = std::ranges::any_of(reach.routes, [&](ir::RouteId id) { return ir[id].calls_out; });
+  bool escapes =
+      std::ranges::any_of(reach.routes, [&](ir::RouteId id) { return ir[id].calls_out; });
   for (const ir::Step& step : theorem.steps) {
     const ir::Exprs operands = ir::operands_of(step);
     if (step.as<ir::ExpectEffects>() != nullptr) patterns.insert(operands.begin(), operands.end());
     if (const auto* const call = step.as<ir::Call>()) {
-      escapes |= std::ranges::any_of(call->arguments, [&](ir::ExprId id) { return ir.is_instance(id); });
+      escapes |=
+          std::ranges::any_of(call->arguments, [&](ir::ExprId id) { return ir.is_instance(id); });
     }
   }
   bool is_read = false;

@@ -32,7 +32,8 @@ std::vector<Proof> select_theorems(const ir::Module& ir, const lean::Names& name
     const auto needs_it = [&](const ir::Theorem& other) {
       return matches(other) && contains(other.assumed_invariants, theorem.title);
     };
-    if (matches(theorem) || (theorem.is_invariant() && std::ranges::any_of(ir.theorems, needs_it))) {
+    if (matches(theorem) ||
+        (theorem.is_invariant() && std::ranges::any_of(ir.theorems, needs_it))) {
       const std::string name = replace_all(replace_all(names.theorem(i).theorem, "«", ""), "»", "");
       proofs.push_back({.theorem = i, .name = name, .search = {.test = test_of(theorem)}});
     }
@@ -51,7 +52,8 @@ fs::path hand_proof_file(const Compilation& c, const Proof& proof) {
 bool has_counterexample(const Proof& proof) {
   const ir::Verdict& verdict = proof.search.verdict();
   return verdict.status == ir::Status::failed ||
-         (verdict.reason == ir::kExhausted && (verdict.counterexample || !proof.search.test.is_fuzz));
+         (verdict.reason == ir::kExhausted &&
+          (verdict.counterexample || !proof.search.test.is_fuzz));
 }
 
 void settle(Proof& proof, Aim aim, const Audit& audit) {
@@ -70,8 +72,9 @@ void settle(Proof& proof, Aim aim, const Audit& audit) {
     proof.reason = ir::kExhausted;
   } else if (audit.is_contradicted() && proof.hand_proof.empty()) {
     proof.standing = Standing::error;
-    proof.reason = "Lean and the built-in engine disagree on a case. This is a fault in cambrian, "
-                   "not in your program";
+    proof.reason =
+        "Lean and the built-in engine disagree on a case. This is a fault in cambrian, "
+        "not in your program";
   } else if (aim == Aim::refutation) {
     proof.reason = "the engine found a counterexample that Lean could not check: " + proof.reason;
   } else if (const std::size_t end = proof.reason.find('\n'); proof.reason.starts_with("that ")) {
@@ -179,7 +182,8 @@ class Prover {
     const std::size_t needed = (attempts.size() + kBatch - 1) / kBatch;
     std::vector<std::vector<lean::Attempt>> batches(
         std::min(attempts.size(), std::max<std::size_t>(threads_, needed)));
-    for (std::size_t i = 0; i < attempts.size(); ++i) batches[i % batches.size()].push_back(attempts[i]);
+    for (std::size_t i = 0; i < attempts.size(); ++i)
+      batches[i % batches.size()].push_back(attempts[i]);
     in_parallel(batches.size(), threads_, [&](std::size_t i) {
       checker_.check(batches[i], [&](const lean::Attempt& attempt, const Audit& audit) {
         Proof& proof = **std::ranges::find(pending_, attempt.theorem, &Proof::theorem);
@@ -242,7 +246,8 @@ void prove_theorems(Report& report) {
   std::vector<Proof*> pending;
   std::vector<std::string> keys;
   for (Proof& proof : proofs) {
-    std::string inputs = tool.fingerprint() + lean::dependencies_of(c.ir, c.sources, names, proof.theorem);
+    std::string inputs =
+        tool.fingerprint() + lean::dependencies_of(c.ir, c.sources, names, proof.theorem);
     if (const fs::path file = hand_proof_file(c, proof); fs::exists(file)) {
       proof.hand_proof = file.string();
       inputs += "\nby hand\n" + read_file(file);

@@ -113,7 +113,8 @@ Audit Checker::check_hand_proof(std::size_t theorem, const std::filesystem::path
   const double compiling = result.seconds;
   write_file(folder_ / ("Audit" + name + ".lean"), development_.audit(theorem, name + ".olean"));
   std::optional<Audit> audited;
-  const Audit rest = run({"Audit" + name + ".lean"}, "", [&](const Audit& audit) { audited = audit; });
+  const Audit rest =
+      run({"Audit" + name + ".lean"}, "", [&](const Audit& audit) { audited = audit; });
   result = audited.value_or(rest);
   result.seconds += compiling;
   if (!result.counts) result.complaint = fmt::format("{}: {}", file.string(), result.complaint);

@@ -31,7 +31,8 @@ class Checker {
   /// One process takes the attempts in turn. If one hangs or crashes it, another takes the rest.
   void check(std::span<const lean::Attempt> attempts,
              const std::function<void(const lean::Attempt&, const Audit&)>& done) const;
-  [[nodiscard]] Audit check_hand_proof(std::size_t theorem, const std::filesystem::path& file) const;
+  [[nodiscard]] Audit check_hand_proof(std::size_t theorem,
+                                       const std::filesystem::path& file) const;
 
  private:
   /// Calls `done` for each audit in the file. Returns what came after the last.

@@ -45,10 +45,11 @@ std::string proofs_text(const Report& report, const std::vector<Proof>& proofs) 
   Writer out(2);
   for (const Proof& proof : proofs) {
     const bool is_by_hand = proof.standing == Standing::proved && !proof.hand_proof.empty();
-    out.line("{} {}{}",
-             terminal.paint(tone_of(proof.standing), fmt::format("{:7}", to_string(proof.standing))),
-             printable(proof.search.test.title),
-             is_by_hand ? terminal.paint(Tone::faint, "  (by hand)") : "");
+    out.line(
+        "{} {}{}",
+        terminal.paint(tone_of(proof.standing), fmt::format("{:7}", to_string(proof.standing))),
+        printable(proof.search.test.title),
+        is_by_hand ? terminal.paint(Tone::faint, "  (by hand)") : "");
     for (const std::string& assumption : proof.assumes) {
       out.line("{:8}{}", "", terminal.paint(Tone::faint, "assuming " + printable(assumption)));
     }

@@ -21,7 +21,8 @@ std::optional<ir::Example> carried_over(const ir::Module& ir, const ir::Test& fr
   ir::Example carried;
   for (const ir::Input& input : to.inputs) {
     const auto same = std::ranges::find(from.inputs, input.name, &ir::Input::name);
-    if (same == from.inputs.end() || ir[same->local].type != ir[input.local].type) return std::nullopt;
+    if (same == from.inputs.end() || ir[same->local].type != ir[input.local].type)
+      return std::nullopt;
     carried.inputs.push_back(example.inputs[static_cast<std::size_t>(same - from.inputs.begin())]);
   }
   return carried;
@@ -68,7 +69,8 @@ class Search {
   void note_idle_actions(bool is_first) {
     const std::vector<std::string> idle = never_completed(proof_.search);
     if (is_first) proof_.idle_actions = idle;
-    std::erase_if(proof_.idle_actions, [&](const std::string& name) { return !contains(idle, name); });
+    std::erase_if(proof_.idle_actions,
+                  [&](const std::string& name) { return !contains(idle, name); });
   }
 
   [[nodiscard]] bool has_failed() const { return proof_.search.verdict().status == Status::failed; }

@@ -14,7 +14,8 @@ Extent extent_of(const ir::Module& ir, const std::vector<std::size_t>& theorems)
 }
 
 /// Writes the theorem `name`, and returns its statement.
-std::string write_attempt(Writer& out, Model& model, const Attempt& attempt, const std::string& name) {
+std::string write_attempt(Writer& out, Model& model, const Attempt& attempt,
+                          const std::string& name) {
   const ir::Theorem& theorem = model.ir.theorems[attempt.theorem];
   const TheoremNames& names = model.names.theorem(attempt.theorem);
   CaseWriter writer(model, theorem, names.definition, Tracing::off);
@@ -30,7 +31,8 @@ std::string write_attempt(Writer& out, Model& model, const Attempt& attempt, con
     return "¬Model." + names.claim;
   }
   std::string claim = names.claim;
-  if (attempt.aim == Attempt::Aim::vacuity) write_claim(out, writer, claim += ".vacuous", "Rejected");
+  if (attempt.aim == Attempt::Aim::vacuity)
+    write_claim(out, writer, claim += ".vacuous", "Rejected");
   out.line("theorem {} : {} := by\n  {}", name, claim, tactic_for(model.ir, theorem));
   return "Model." + claim;
 }
@@ -98,8 +100,9 @@ Development::Development(const ir::Module& ir, const Sources& sources, const Nam
 std::string Development::attempts(std::span<const Attempt> all) const {
   // A counterexample may need definitions that the statements did not.
   Model model = model_;
-  std::string text = module_header({"Cambrian.Audit", "Cambrian.Tactic", "Spec"}, "Proofs to try.") +
-                     "set_option Elab.async false\n";
+  std::string text =
+      module_header({"Cambrian.Audit", "Cambrian.Tactic", "Spec"}, "Proofs to try.") +
+      "set_option Elab.async false\n";
   for (const Attempt& attempt : all) {
     Writer out(2);
     const std::string name = fmt::format("Claims.«{}»", attempt.theorem);

@@ -1,5 +1,6 @@
 #include "lean/cases.h"
 
+#include "ir/reach.h"
 #include "ir/walk.h"
 #include "lean/data.h"
 #include "lean/entities.h"
@@ -7,6 +8,8 @@
 
 namespace cambrian::lean {
 namespace {
+
+constexpr unsigned kSizeBits = 64;
 
 std::vector<ir::LocalId> locals_bound(const ir::Steps& steps) {
   std::vector<ir::LocalId> locals;
@@ -18,6 +21,12 @@ std::vector<ir::LocalId> locals_bound(const ir::Steps& steps) {
     }
   }
   return locals;
+}
+
+/// Lean's lists can be so long that their size fits no word. No chain holds such a one.
+std::string size_limit(const ir::Module& ir, ir::TypeId type, const Term& collection,
+                       unsigned bits) {
+  return fmt::format("{} < 2 ^ {}", collection.dot(ir.is_map(type) ? "size" : "length").text, bits);
 }
 
 }  // namespace
@@ -39,9 +48,17 @@ CaseWriter::CaseWriter(Model& model, const ir::Case& test, std::string name, Tra
   for (const ir::ExprId root : roots) {
     for (const ir::LocalId local : ir::free_locals(model.ir, root)) read.insert(local);
   }
+  // A concrete case has nothing that large.
+  for (const ir::ExprId root :
+       tracing == Tracing::off ? ir::reach_of(model.ir, test).roots : ir::Exprs{}) {
+    ir::walk(model.ir, root, [&](const ir::Expr& expr) {
+      if (expr.is(ir::Op::size)) measured_.insert(model.ir.type_of(expr.operands[0]));
+    });
+  }
   constants_ = locals_bound(test.steps);
   std::erase_if(constants_, [&](ir::LocalId local) {
-    return (!read.contains(local) && !model.ir[local].is_instance) || contains(test.counters, local);
+    return (!read.contains(local) && !model.ir[local].is_instance) ||
+           contains(test.counters, local);
   });
 }
 
@@ -51,6 +68,36 @@ Term CaseWriter::progress_type() {
     parts.push_back(type_term(model_, model_.ir[counter].type));
   }
   return product_of(parts);
+}
+
+std::vector<std::string> CaseWriter::size_limits(const Terms& terms, const TermList& progress,
+                                                 unsigned bits) {
+  const ir::Module& ir = model_.ir;
+  std::vector<std::string> limits;
+  for (std::size_t i = 1; i < progress.size() && tracing_ == Tracing::off; ++i) {
+    if (ir[test_.counters[i - 1]].type != ir::kU256) continue;
+    limits.push_back(fmt::format("{}.toNat < 2 ^ {}", progress[i].text, bits));
+  }
+  for (const ir::LocalId local : constants_) {
+    if (!ir[local].is_instance) continue;
+    const ir::EntityId entity = ir[ir[local].type].entity.value();
+    const Term state =
+        applied(slot(model_, entity) + ".read", {progress[0], terms.names_of({local})[0]});
+    for (const ir::MemberId member : ir[entity].members) {
+      if (!measured_.contains(ir[member].type)) continue;
+      limits.push_back(size_limit(ir, ir[member].type, state.dot(model_.names[member]), bits));
+    }
+  }
+  return limits;
+}
+
+void CaseWriter::limit_inputs(Writer& out, const Terms& terms,
+                              const std::vector<ir::Input>& inputs) {
+  for (const ir::LocalId local : locals_of(inputs)) {
+    const ir::TypeId type = model_.ir[local].type;
+    if (!measured_.contains(type)) continue;
+    out.line("assume ({})", size_limit(model_.ir, type, terms.names_of({local})[0], kSizeBits));
+  }
 }
 
 std::string CaseWriter::binders(Terms& terms) {
@@ -83,11 +130,21 @@ void CaseWriter::write_part(Writer& out, const std::string& name, const ir::Acti
            action != nullptr ? applied("M", {type}).text : "Case");
   const auto body = out.indented();
   if (!test_.counters.empty()) {
-    for (const ir::LocalId counter : test_.counters) terms.declare(counter);
-    out.line("let {} := {}", steps.progress().text, start.text);
+    const TermList parts = components(start, test_.counters.size() + 1);
+    out.line("let {} := {}", steps.world(), parts[0].text);
+    for (std::size_t i = 1; i < parts.size(); ++i) {
+      out.line("let {} := {}", terms.declare(test_.counters[i - 1]), parts[i].text);
+    }
   }
-  steps.write(action != nullptr ? action->steps : test_.checks);
-  if (action != nullptr) out.line("return {}", steps.progress().text);
+  if (action == nullptr) {
+    steps.write(test_.checks);
+    return;
+  }
+  limit_inputs(out, terms, action->inputs);
+  for (const std::string& limit : size_limits(terms, steps.progress(), kSizeBits))
+    out.line("assume ({})", limit);
+  steps.write(action->steps);
+  out.line("return {}", tuple_of(steps.progress()).text);
 }
 
 void CaseWriter::write_parts(Writer& out) {
@@ -126,6 +183,7 @@ void CaseWriter::write_moves(Writer& out) {
 void CaseWriter::write_body(Writer& out, Terms& terms, const std::function<Term()>& moves) {
   const auto body = out.indented();
   StepWriter steps(out, model_, terms, test_, tracing_);
+  limit_inputs(out, terms, test_.inputs);
   out.line("let {} := World.start {}{}", steps.world(), instances_type(model_),
            test_.skips_from ? " (skipsFrom := true)" : "");
   for (const ir::LocalId counter : test_.counters) {
@@ -139,7 +197,8 @@ void CaseWriter::write_body(Writer& out, Terms& terms, const std::function<Term(
     return;
   }
   const Term check = applied(name_ + ".check", terms.names_of(constants_));
-  out.line("Invariant.run {} {}\n  {}", check.argument(), steps.progress().text, moves().argument());
+  out.line("Invariant.run {} {}\n  {}", check.argument(), tuple_of(steps.progress()).text,
+           moves().argument());
 }
 
 void CaseWriter::write_function(Writer& out) {

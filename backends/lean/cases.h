@@ -24,9 +24,13 @@ class CaseWriter {
   [[nodiscard]] const std::vector<ir::LocalId>& constants() const { return constants_; }
   /// The type of the world and the counters.
   Term progress_type();
+  /// That each counter, and each size of a member that matters, is below 2 to this power. A move
+  /// assumes that for 64, and the induction keeps it for a larger one.
+  std::vector<std::string> size_limits(const Terms& terms, const TermList& progress, unsigned bits);
 
  private:
   std::string binders(Terms& terms);
+  void limit_inputs(Writer& out, const Terms& terms, const std::vector<ir::Input>& inputs);
   /// Defines one action, or the checks.
   void write_part(Writer& out, const std::string& name, const ir::Action* action);
   void write_parts(Writer& out);
@@ -38,6 +42,7 @@ class CaseWriter {
   std::string name_;
   Tracing tracing_;
   std::vector<ir::LocalId> constants_;
+  Set<ir::TypeId> measured_;  ///< The types of which the case takes a size.
   std::vector<std::string> actions_;
   std::string moves_;  ///< The name of the parameter.
 };

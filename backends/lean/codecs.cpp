@@ -29,15 +29,16 @@ void write_declared(Writer& out, Model& model, ir::TypeId id) {
   const TermList parts = components(x, apart.size());
   std::string together = type.has_tag() ? "" : constructed(model, id, 0, parts).text;
   for (std::size_t i = 0; i < type.variants.size(); ++i) {
-    const auto payload = std::span{parts}.subspan(1 + type.variants[i].first, type.variants[i].count);
+    const auto payload =
+        std::span{parts}.subspan(1 + type.variants[i].first, type.variants[i].count);
     const std::string value = constructed(model, id, i, {payload.begin(), payload.end()}).text;
     together += i + 1 == type.variants.size()
                     ? value
                     : fmt::format("if {} = {} then {}\n      else ", parts[0].text, i, value);
   }
   out.line("def {0}.abi : Abi.Fields {0} :=", type_term(model, id).text);
-  out.line("  {}.via\n    (fun {} => {})\n    fun {} =>\n      {}", side_by_side(codecs).text, x.text,
-           tuple_of(apart).text, x.text, together);
+  out.line("  {}.via\n    (fun {} => {})\n    fun {} =>\n      {}", side_by_side(codecs).text,
+           x.text, tuple_of(apart).text, x.text, together);
 }
 
 Term structure_fields(Model& model, ir::TypeId id) {
@@ -70,9 +71,10 @@ Term codec(Model& model, ir::TypeId id) {
     return applied("Abi.map", codecs_of(model, {type.key, type.value}));
   }
   if (type.kind == TypeKind::enumeration) return enum_codec(model, id);
-  if (id == ir::kBool || id == ir::kBytes4) return atom(id == ir::kBool ? "Abi.bool" : "Abi.bytes4");
+  if (id == ir::kBool || id == ir::kBytes4)
+    return atom(id == ir::kBool ? "Abi.bool" : "Abi.bytes4");
   return applied(type.number.is_signed ? "Abi.int" : "Abi.uint",
-               {atom(fmt::to_string(type.number.bits))});
+                 {atom(fmt::to_string(type.number.bits))});
 }
 
 Term abi_fields(Model& model, const std::vector<ir::TypeId>& types) {

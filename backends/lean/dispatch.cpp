@@ -65,10 +65,11 @@ Term raw_entry(Model& model, RouteId id, const Term& data) {
   const Term arguments = atom(Terms(model).claim("arguments"));
   const Term body = entry(model, id, components(arguments, types.size()));
   return applied("Entry.raw", {abi_fields(model, types), reply_fields(model, id), data,
-                             compound(fmt::format("fun {} => {}", arguments.text, body.text))});
+                               compound(fmt::format("fun {} => {}", arguments.text, body.text))});
 }
 
-Term answer_entry(Model& model, RouteId asked, const ir::Answer& answer, const TermList& arguments) {
+Term answer_entry(Model& model, RouteId asked, const ir::Answer& answer,
+                  const TermList& arguments) {
   const ir::Module& ir = model.ir;
   if (answer.is_direct) {
     const Term direct = entry(model, answer.route, arguments);
@@ -77,7 +78,8 @@ Term answer_entry(Model& model, RouteId asked, const ir::Answer& answer, const T
   const bool reads_data = !ir[answer.route].parameters.empty();
   const Term data =
       reads_data ? encoded(model, ir.types_of(ir[asked].parameters), arguments) : atom("[]");
-  return applied("Entry.expecting", {reply_fields(model, asked), raw_entry(model, answer.route, data)});
+  return applied("Entry.expecting",
+                 {reply_fields(model, asked), raw_entry(model, answer.route, data)});
 }
 
 /// The `Entry` of whatever answers the route's selector at the destination.
@@ -214,8 +216,9 @@ Term entry(Model& model, RouteId id, TermList arguments) {
     const std::string binders = terms.binders(declared.parameters);
     TermList given = terms.names_of(declared.parameters);
     if (declared.calls_out) given.push_back(atom("calls"));
-    Term body = applied(slot(model, declared.owner.value()) + (declared.calls_out ? ".enter" : ".run"),
-                      {applied(route(model, id), given)});
+    Term body =
+        applied(slot(model, declared.owner.value()) + (declared.calls_out ? ".enter" : ".run"),
+                {applied(route(model, id), given)});
     // An init route takes the value of its deployment, payable or not.
     if (declared.mutability != ir::Mutability::payable && declared.role != Role::init) {
       body = applied("Entry.nonpayable", {body});

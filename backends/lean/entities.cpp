@@ -56,12 +56,14 @@ void write_creation(Writer& out, Model& model, ir::EntityId id) {
   const ir::Module& ir = model.ir;
   const ir::Entity& entity = ir[id];
   Terms terms(model);
-  const Parameters parameters = parameters_of(model, terms, id, ir.deployment_parameters(id).size());
+  const Parameters parameters =
+      parameters_of(model, terms, id, ir.deployment_parameters(id).size());
   const std::string home = slot(model, id);
   auto next = parameters.names.begin();
   const auto fields = map_each(entity.members, [&](ir::MemberId member) {
     const ir::Member& declared = ir[member];
-    Term value = declared.initial ? terms.value(*declared.initial) : literal(model, declared.type, 0);
+    Term value =
+        declared.initial ? terms.value(*declared.initial) : literal(model, declared.type, 0);
     if (declared.is_identity) value = *next++;
     return fmt::format("{} := {}", model.names[member], value.text);
   });
@@ -80,7 +82,8 @@ std::string state_type(Model& model, ir::EntityId id) {
   return model.define(model.names[id], [&](Writer& out) {
     model.write_comment(out, model.ir[id]);
     write_structure(out, model.names[id], map_each(model.ir[id].members, [&](ir::MemberId member) {
-                      return std::pair{model.names[member], type_term(model, model.ir[member].type)};
+                      return std::pair{model.names[member],
+                                       type_term(model, model.ir[member].type)};
                     }));
   });
 }
@@ -105,8 +108,9 @@ std::string slot(Model& model, ir::EntityId id) {
     if (model.ir[id].identity.empty()) {
       out.line("get all _ := all.{0}\nset all _ s := {{ all with {0} := s }}", holder);
     } else {
-      out.line("get all a := all.{0}.get a\nset all a s := {{ all with {0} := all.{0}.insert a s }}",
-               holder);
+      out.line(
+          "get all a := all.{0}.get a\nset all a s := {{ all with {0} := all.{0}.insert a s }}",
+          holder);
     }
   });
 }
@@ -119,8 +123,8 @@ std::string creation(Model& model, ir::EntityId id) {
 Term address_of(Model& model, ir::EntityId id, TermList arguments) {
   arguments.resize(model.ir[id].identity.size());
   return applied(model.define(model.names[id] + ".address",
-                            [&](Writer& out) { write_address(out, model, id); }),
-               arguments);
+                              [&](Writer& out) { write_address(out, model, id); }),
+                 arguments);
 }
 
 Term deployment(Model& model, ir::EntityId id, TermList arguments) {

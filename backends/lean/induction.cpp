@@ -78,9 +78,12 @@ void write_stable(Writer& out, Model& model, const ir::Case& invariant, CaseWrit
     if (changes.codes) same("", ".chain.code " + instance);
     for (const ir::MemberId member : ir[entity].members) {
       if (changes.members.contains(member)) continue;
-      same("(" + slot(model, entity) + ".read ", fmt::format(" {}).{}", instance, model.names[member]));
+      same("(" + slot(model, entity) + ".read ",
+           fmt::format(" {}).{}", instance, model.names[member]));
     }
   }
+  append(facts,
+         writer.size_limits(terms, components(atom(later), invariant.counters.size() + 1), 128));
   out.line("def {}.stable{} ({} {} : {}) : Prop :=\n  {}", writer.name(), binders, first, later,
            writer.progress_type().text, join(facts, " ∧\n  "));
 }

@@ -15,82 +15,106 @@ struct Source {
 };
 
 constexpr std::array kModel{
-    Source{"Failure",
+    Source{
+        "Failure",
 #include "Failure.lean.inc"
     },
-    Source{"Words",
+    Source{
+        "Words",
 #include "Words.lean.inc"
     },
-    Source{"Map",
+    Source{
+        "Map",
 #include "Map.lean.inc"
     },
-    Source{"Lists",
+    Source{
+        "Lists",
 #include "Lists.lean.inc"
     },
-    Source{"Bytes",
+    Source{
+        "Bytes",
 #include "Bytes.lean.inc"
     },
-    Source{"Abi",
+    Source{
+        "Abi",
 #include "Abi.lean.inc"
     },
-    Source{"Hashes",
+    Source{
+        "Hashes",
 #include "Hashes.lean.inc"
     },
-    Source{"Chain",
+    Source{
+        "Chain",
 #include "Chain.lean.inc"
     },
-    Source{"Calls",
+    Source{
+        "Calls",
 #include "Calls.lean.inc"
     },
-    Source{"Case",
+    Source{
+        "Case",
 #include "Case.lean.inc"
     },
 };
 
 constexpr std::array kRunner{
-    Source{"Trace",
+    Source{
+        "Trace",
 #include "Trace.lean.inc"
     },
 };
 
 constexpr std::array kProofs{
-    Source{"Attribute",
+    Source{
+        "Attribute",
 #include "Attribute.lean.inc"
     },
-    Source{"Lemmas",
+    Source{
+        "Lemmas",
 #include "Lemmas.lean.inc"
     },
-    Source{"Collections",
+    Source{
+        "Collections",
 #include "Collections.lean.inc"
     },
-    Source{"Rules",
+    Source{
+        "Rules",
 #include "Rules.lean.inc"
     },
-    Source{"Simplify",
+    Source{
+        "Simplify",
 #include "Simplify.lean.inc"
     },
-    Source{"Simplex",
+    Source{
+        "Simplex",
 #include "Simplex.lean.inc"
     },
-    Source{"Nonlinear",
+    Source{
+        "Nonlinear",
 #include "Nonlinear.lean.inc"
     },
-    Source{"Solvers",
+    Source{
+        "Solvers",
 #include "Solvers.lean.inc"
     },
-    Source{"Facts",
+    Source{
+        "Facts",
 #include "Facts.lean.inc"
     },
-    Source{"Claims",
+    Source{
+        "Claims",
 #include "Claims.lean.inc"
     },
-    Source{"Execute",
+    Source{
+        "Execute",
 #include "Execute.lean.inc"
     },
-    Source{"Tactic",
+    Source{
+        "Tactic",
 #include "Tactic.lean.inc"
     },
-    Source{"Audit",
+    Source{
+        "Audit",
 #include "Audit.lean.inc"
     },
 };

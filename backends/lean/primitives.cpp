@@ -84,7 +84,7 @@ Term Terms::on(const ir::Primitive& n, const ir::Expr& e) {
     case Op::pack: return joined(e);
     case Op::decimal:
       return applied("Bytes.decimal", {applied("word", {typed(e.operands[0])}), count(1),
-                                     atom(ir_[e.operands[2]].is_zero() ? "false" : "true")});
+                                       atom(ir_[e.operands[2]].is_zero() ? "false" : "true")});
     case Op::pad: return applied("Bytes.pad", {value(e.operands[0]), count(1)});
     case Op::parse: {
       const ir::Type& number = ir_[ir_[e.type].value];
@@ -124,8 +124,9 @@ Term Terms::shift(std::string_view symbol, const ir::Expr& e) {
   const Term left = typed(e.operands[0]);
   const Term count = value(e.operands[1]);
   // A count without a type would leave the shift without one, and so any numeral beside it.
-  return between(left, symbol,
-                 count.needs_type ? atom(fmt::format("({} : Nat)", count.text)) : count.dot("toNat"));
+  return between(
+      left, symbol,
+      count.needs_type ? atom(fmt::format("({} : Nat)", count.text)) : count.dot("toNat"));
 }
 
 Term Terms::comparison(std::string_view symbol, const ir::Expr& e) {
@@ -135,7 +136,8 @@ Term Terms::comparison(std::string_view symbol, const ir::Expr& e) {
   Term right = ir_[id].is_word() ? value(e.operands[1]) : typed(e.operands[1]);
   if (!is_order) need_equality(model_, id);
   if (is_order && (id == ir::kBool || ir_[id].kind == TypeKind::enumeration)) {
-    for (Term* const side : {&left, &right}) *side = side->dot(id == ir::kBool ? "toNat" : "ctorIdx");
+    for (Term* const side : {&left, &right})
+      *side = side->dot(id == ir::kBool ? "toNat" : "ctorIdx");
   }
   return as_prop(between(left, symbol, right), Shape::relation);
 }
@@ -145,13 +147,15 @@ Term Terms::logical(const ir::Expr& e) {
   const bool is_and = e.is(Op::logical_and);
   if (!ir_[e.operands[1]].facts.may_fail()) {
     const bool continues = ir_[e.operands[0]].node == e.node;
-    return as_prop(atom(fmt::format("{} {} {}", continues ? left.text : left.within(Shape::relation),
-                                    is_and ? "∧" : "∨", prop(e.operands[1]).within(Shape::relation))),
-                   Shape::compound);
+    return as_prop(
+        atom(fmt::format("{} {} {}", continues ? left.text : left.within(Shape::relation),
+                         is_and ? "∧" : "∨", prop(e.operands[1]).within(Shape::relation))),
+        Shape::compound);
   }
   const std::string right = action(e.operands[1]).text;
-  return performed(compound(fmt::format("if {} then {} else {}", left.text,
-                                        is_and ? right : "pure true", is_and ? "pure false" : right)));
+  return performed(
+      compound(fmt::format("if {} then {} else {}", left.text, is_and ? right : "pure true",
+                           is_and ? "pure false" : right)));
 }
 
 Term Terms::conversion(const ir::Expr& e) {
@@ -176,7 +180,7 @@ Term Terms::conversion(const ir::Expr& e) {
     return applied(function(keeps_sign ? "widen" : "ofUnsigned"), {source});
   }
   return performed(applied(function(from.number.is_signed && !keeps_sign ? "fitInt" : "fit"),
-                         {source.dot(from.number.is_signed ? "toInt" : "toNat")}));
+                           {source.dot(from.number.is_signed ? "toInt" : "toNat")}));
 }
 
 Term Terms::on_map(std::string_view name, const ir::Expr& e) {
@@ -193,8 +197,8 @@ Term Terms::map_only(const ir::Expr& e) {
 }
 
 Term Terms::joined(const ir::Expr& e) {
-  const TermList parts =
-      map_each(e.operands, [&](ir::ExprId id) { return packed(model_, ir_.type_of(id), typed(id)); });
+  const TermList parts = map_each(
+      e.operands, [&](ir::ExprId id) { return packed(model_, ir_.type_of(id), typed(id)); });
   if (parts.size() == 1) return parts[0];
   const auto text = [](const Term& part) { return part.within(Shape::application); };
   return compound(join(map_each(parts, text), " ++ "));

@@ -38,8 +38,9 @@ std::string theorems_module(const Model& model, bool tries_proofs) {
   }
   std::vector<std::string> imports{"Spec"};
   if (tries_proofs) imports.insert(imports.begin(), "Cambrian.Tactic");
-  return module_header(imports,
-                       "One theorem for each claim. A `sorry` warning marks one that is not proved.") +
+  return module_header(
+             imports,
+             "One theorem for each claim. A `sorry` warning marks one that is not proved.") +
          "\n" + out.text();
 }
 
@@ -55,7 +56,8 @@ std::vector<OutputFile> generate(const ir::Module& ir, const Sources& sources,
   Model model(ir, sources, names, std::move(extent));
   define_program(model);
   Writer spec(2);
-  for (std::size_t i = 0; i < ir.theorems.size(); ++i) write_statement(spec, model, i, tries_proofs);
+  for (std::size_t i = 0; i < ir.theorems.size(); ++i)
+    write_statement(spec, model, i, tries_proofs);
 
   const std::string name = toml_string(settings.name.empty() ? "project" : settings.name);
   std::vector<OutputFile> files{

@@ -34,7 +34,8 @@ class RouteWriter {
     std::string binders = terms_.binders(route_.parameters);
     const Term state = atom(state_type(model_, route_.owner.value()));
     if (route_.calls_out) {
-      own_ = {.name = terms_.claim("f"), .type = applied("Frame " + instances_type(model_), {state})};
+      own_ = {.name = terms_.claim("f"),
+              .type = applied("Frame " + instances_type(model_), {state})};
       terms_.enter({own_.name + ".state", own_.name, own_.name + ".toCtx"});
       binders += fmt::format("{} ({} : {})", calls_binder(model_, true), own_.name, own_.type.text);
     } else {
@@ -130,7 +131,8 @@ class RouteWriter {
 
   void update(const ir::Place& place, const Change& change) {
     const std::string field = (route_.calls_out ? "state." : "") + model_.names[place.member];
-    set_field(field, changed(ir_[place.member].type, atom(own_.name).dot(field), place.path, change));
+    set_field(field,
+              changed(ir_[place.member].type, atom(own_.name).dot(field), place.path, change));
   }
 
   void write(const ir::Write& n) {
@@ -144,7 +146,8 @@ class RouteWriter {
   }
 
   void write(const ir::Push& n) {
-    update(n.place, [&](const Term& old) { return applied("Vec.push", {old, terms_.value(n.value)}); });
+    update(n.place,
+           [&](const Term& old) { return applied("Vec.push", {old, terms_.value(n.value)}); });
   }
 
   void write(const ir::If& n) {
@@ -165,8 +168,9 @@ class RouteWriter {
     const Terms::Source source = terms_.source(n.source, n.round, ir::roots_of(n.body), true);
     const Term before = atom(terms_.claim("before"));
     const Term loop = applied(source.is_range ? "Range.loop" : "Vec.loop", {source.items, all});
-    const Term after = perform("after", compound(fmt::format("{} fun ({} : {}) {} => do", loop.text,
-                                                             before.text, type.text, source.binder)));
+    const Term after =
+        perform("after", compound(fmt::format("{} fun ({} : {}) {} => do", loop.text, before.text,
+                                              type.text, source.binder)));
     {
       const auto body = out_.indented();
       for (std::size_t i = 0; i < carried.size(); ++i) {
@@ -228,9 +232,10 @@ class RouteWriter {
   void write(const ir::Deploy& n) {
     const Term value = terms_.value(n.value);
     const TermList arguments = terms_.values(n.arguments);
-    assign(own_, performed(applied(outgoing("deploy"),
-                                 {value, address_of(model_, n.entity, arguments),
-                                  applied("calls." + model_.names.handler(n.entity), arguments)})));
+    assign(own_,
+           performed(applied(outgoing("deploy"),
+                             {value, address_of(model_, n.entity, arguments),
+                              applied("calls." + model_.names.handler(n.entity), arguments)})));
   }
 
   Writer& out_;

@@ -17,7 +17,8 @@ bool may_fail(const ir::Module& ir, const ir::Step& step) {
   return step.as<ir::Call>() != nullptr || step.as<ir::Expect>() != nullptr ||
          step.as<ir::ExpectRevert>() != nullptr || step.as<ir::ExpectLogs>() != nullptr ||
          step.as<ir::ExpectEffects>() != nullptr ||
-         std::ranges::any_of(ir::operands_of(step), [&](ExprId id) { return ir[id].facts.may_fail(); });
+         std::ranges::any_of(ir::operands_of(step),
+                             [&](ExprId id) { return ir[id].facts.may_fail(); });
 }
 
 }  // namespace
@@ -38,10 +39,10 @@ StepWriter::StepWriter(Writer& out, Model& model, Terms& terms, const ir::Case& 
   }
 }
 
-Term StepWriter::progress() const {
+TermList StepWriter::progress() const {
   TermList parts = terms_.names_of(test_.counters);
   parts.insert(parts.begin(), atom(world_));
-  return tuple_of(parts);
+  return parts;
 }
 
 void StepWriter::write(const ir::Steps& steps) {
@@ -90,7 +91,7 @@ void StepWriter::write(const ir::Assume& n) {
 }
 
 void StepWriter::write(const ir::Skip& n) {
-  out_.line("if {} then return {}", terms_.prop(n.condition).text, progress().text);
+  out_.line("if {} then return {}", terms_.prop(n.condition).text, tuple_of(progress()).text);
 }
 
 void StepWriter::write(const ir::Assign& n) {
@@ -115,11 +116,10 @@ void StepWriter::write(const ir::Pin& n) {
 
 Term StepWriter::transaction(const ir::Call& n, bool catches) {
   const TermList arguments = terms_.values(n.arguments);
-  TermList operands =
-      n.route ? TermList{terms_.value(n.destination),
-                         test_entry(model_, *n.route, n.destination, arguments)}
-              : TermList{address_of(model_, n.entity, arguments),
-                         test_deployment(model_, n.entity, arguments)};
+  TermList operands = n.route ? TermList{terms_.value(n.destination),
+                                         test_entry(model_, *n.route, n.destination, arguments)}
+                              : TermList{address_of(model_, n.entity, arguments),
+                                         test_deployment(model_, n.entity, arguments)};
   if (n.route && ir_.known_word(n.sender) != ir::kTester) {
     operands.push_back(atom(fmt::format("(sender := {})", terms_.value(n.sender).text)));
   }
@@ -147,7 +147,7 @@ void StepWriter::write(const ir::Call& n) {
     case OnRevert::reject: out_.line("assume ({}.revert = none)", done); break;
     case OnRevert::end_move:
       if (!test_.counters.empty()) {
-        out_.line("if {}.revert.isSome then return {}", done, progress().text);
+        out_.line("if {}.revert.isSome then return {}", done, tuple_of(progress()).text);
       }
       break;
   }
@@ -187,7 +187,8 @@ void StepWriter::write(const ir::ExpectEffects& n) {
   };
   const TermList patterns = map_each(n.patterns, [&](const ir::EffectPattern& one) {
     if (!one.destination) return atom(".any");
-    return applied(".call", {terms_.value(*one.destination), optional(one.data), optional(one.value)});
+    return applied(".call",
+                   {terms_.value(*one.destination), optional(one.data), optional(one.value)});
   });
   expect(compound(
       fmt::format("Pattern.cover {} {}.effects = true", list_of(patterns).text, effected_)));

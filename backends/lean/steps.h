@@ -15,7 +15,7 @@ class StepWriter {
   /// The name of the `World`.
   [[nodiscard]] const std::string& world() const { return world_; }
   /// The world and the counters, which is what a move of an invariant leaves.
-  [[nodiscard]] Term progress() const;
+  [[nodiscard]] TermList progress() const;
   /// The steps must be among those of the case.
   void write(const ir::Steps& steps);
 

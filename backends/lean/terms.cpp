@@ -116,9 +116,10 @@ Term Terms::on(const ir::ConstantRef& n, const ir::Expr& /*e*/) {
 }
 
 Term Terms::on(const ir::MemberRef& n, const ir::Expr& e) {
-  const Term state = e.operands.empty() ? atom(in_.state)
-                                        : applied(slot(model_, ir_[n.member].owner.value()) + ".read",
-                                                {atom(in_.context), value(e.operands[0])});
+  const Term state = e.operands.empty()
+                         ? atom(in_.state)
+                         : applied(slot(model_, ir_[n.member].owner.value()) + ".read",
+                                   {atom(in_.context), value(e.operands[0])});
   return state.dot(model_.names[n.member]);
 }
 
@@ -226,15 +227,17 @@ Term Terms::on(const ir::Fold& n, const ir::Expr& e) {
   const bool runs_through = ir_.known_word(goes_on) == Word{1};
   TermList arguments;
   if (!runs_through) arguments = {from.items, compound(head + value(goes_on).text)};
-  append(arguments, std::array{compound(head + (may_fail ? action(next) : value(next)).text), initial});
-  const std::string function =
-      runs_through ? from.items.dot("foldl").text
-                   : fmt::format("{}.foldWhile", from.is_range ? "Range" : "Vec");
+  append(arguments,
+         std::array{compound(head + (may_fail ? action(next) : value(next)).text), initial});
+  const std::string function = runs_through
+                                   ? from.items.dot("foldl").text
+                                   : fmt::format("{}.foldWhile", from.is_range ? "Range" : "Vec");
   return may_fail ? performed(applied(function + "M", arguments)) : applied(function, arguments);
 }
 
 Term Terms::data(const ir::Exprs& ids) {
-  return list_of(map_each(ids, [&](ExprId id) { return datum(model_, ir_.type_of(id), typed(id)); }));
+  return list_of(
+      map_each(ids, [&](ExprId id) { return datum(model_, ir_.type_of(id), typed(id)); }));
 }
 
 Term Terms::revert(const ir::Failure& failure) {
@@ -243,11 +246,11 @@ Term Terms::revert(const ir::Failure& failure) {
     case Kind::code: return applied(".code", {atom(fmt::to_string(failure.code))});
     case Kind::error:
       return applied(fmt::format(".error \"{}\"", model_.names[failure.error]),
-                   {data(failure.arguments)});
+                     {data(failure.arguments)});
     case Kind::panic: {
       const std::optional<Word> code = ir_.known_word(failure.arguments[0]);
-      return applied(".panic", {code ? atom("0x" + code->hex(2))
-                                   : typed(failure.arguments[0]).dot("toNat")});
+      return applied(".panic",
+                     {code ? atom("0x" + code->hex(2)) : typed(failure.arguments[0]).dot("toNat")});
     }
     case Kind::wrong_sender: return atom(".wrongSender");
     case Kind::transfer_failed: return atom(".transferFailed");

@@ -20,7 +20,9 @@ class Terms {
 
   std::string claim(const std::string& wish) { return lean::claim(scope_, wish); }
   std::string declare(ir::LocalId local) { return alias(local, claim(ir_[local].name)); }
-  std::string alias(ir::LocalId local, std::string text) { return locals_[local] = std::move(text); }
+  std::string alias(ir::LocalId local, std::string text) {
+    return locals_[local] = std::move(text);
+  }
   [[nodiscard]] TermList names_of(const std::vector<ir::LocalId>& locals) const;
   /// Declares the locals, as ` (a : U8) (b : Bool)`.
   std::string binders(const std::vector<ir::LocalId>& locals);

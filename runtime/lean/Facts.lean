@@ -13,7 +13,20 @@ theorem below (p : a < k) (h : Nat.ble k (l + 1) = true) : a ≤ l := by
   have := Nat.le_of_ble_eq_true h; omega
 theorem strictly (p : a ≤ j) (h : Nat.ble (j + 1) k = true) : a < k :=
   Nat.lt_of_le_of_lt p (Nat.le_of_ble_eq_true h)
+theorem same {a b : Nat} (h : a = b) (p : a ≤ k) : b ≤ k := h ▸ p
 theorem part {a b c : Nat} (h : c + b = a) (p : a ≤ k) : c ≤ k := by omega
+
+section
+variable {a b : Int}
+theorem sum {k : Nat} (p : a.natAbs + b.natAbs ≤ k) : (a + b).natAbs ≤ k := by omega
+theorem difference {k : Nat} (p : a.natAbs + b.natAbs ≤ k) : (a - b).natAbs ≤ k := by omega
+theorem product {k : Nat} (p : a.natAbs * b.natAbs ≤ k) : (a * b).natAbs ≤ k := Int.natAbs_mul a b ▸ p
+theorem quotient {k : Nat} (p : a.natAbs ≤ k) : (a / b).natAbs ≤ k :=
+  Nat.le_trans (Int.natAbs_ediv_le_natAbs a b) p
+theorem negation {k : Nat} (p : a.natAbs ≤ k) : (-a).natAbs ≤ k := by omega
+theorem signed {n k : Nat} (x : I n) (h : Nat.beq (2 ^ (n - 1)) k = true) : x.toInt.natAbs ≤ k := by
+  have := I.within x (k := k) (by exact_mod_cast Nat.eq_of_beq_eq_true h); omega
+end
 
 end Cambrian.Bound
 
@@ -32,7 +45,25 @@ partial def upperBound (e : Expr) : OptionT ProveM (Nat × Expr) := do
   let first (name : Name) (a b : Expr) : OptionT ProveM (Nat × Expr) := do
     let (k, p) ← upperBound a
     return (k, mkApp5 (mkConst ``Nat.le_trans) e a (mkNatLit k) (mkApp2 (mkConst name) a b) p)
+  let size (x : Expr) : OptionT ProveM (Nat × Expr) := do
+    let via (name : Name) (parts : Array Expr) (simpler : Expr) : OptionT ProveM (Nat × Expr) := do
+      let (k, p) ← upperBound simpler
+      return (k, mkAppN (mkConst name) (parts ++ #[mkNatLit k, p]))
+    let abs := Expr.app (mkConst ``Int.natAbs)
+    if let some k := x.int? then return (k.natAbs, .app (mkConst ``Nat.le_refl) (mkNatLit k.natAbs))
+    match_expr x with
+    | HAdd.hAdd _ _ _ _ a b => via ``Bound.sum #[a, b] (mkNatAdd (abs a) (abs b))
+    | HSub.hSub _ _ _ _ a b => via ``Bound.difference #[a, b] (mkNatAdd (abs a) (abs b))
+    | HMul.hMul _ _ _ _ a b => via ``Bound.product #[a, b] (mkNatMul (abs a) (abs b))
+    | HDiv.hDiv _ _ _ _ a b => via ``Bound.quotient #[a, b] (abs a)
+    | Neg.neg _ _ a => via ``Bound.negation #[a] (abs a)
+    | Nat.cast _ _ a => upperBound a
+    | I.toInt n word =>
+      let k := 2 ^ (n.nat?.getD 0 - 1)
+      return (k, mkApp4 (mkConst ``Bound.signed) n (mkNatLit k) word byEvaluation)
+    | _ => failure
   let byShape ← OptionT.run <| match_expr e with
+    | Int.natAbs x => size x
     | HAdd.hAdd _ _ _ _ a b => both ``Bound.add (· + ·) a b
     | HMul.hMul _ _ _ _ a b => both ``Bound.mul (· * ·) a b
     | HDiv.hDiv _ _ _ _ a b => first ``Nat.div_le_self a b
@@ -52,7 +83,9 @@ def boundFrom (h p : Expr) : OptionT ProveM (Expr × Nat × Expr) := do
     let (k, q) ← upperBound b
     return (a, k, mkApp5 (mkConst ``Nat.le_trans) a b (mkNatLit k) h q)
   | Eq _ left a =>
-    let some (c, b) := operands? ``HAdd.hAdd left | failure
+    let some (c, b) := operands? ``HAdd.hAdd left |
+      let (k, q) ← upperBound left
+      return (a, k, mkApp5 (mkConst ``Bound.same) (mkNatLit k) left a h q)
     let (k, q) ← upperBound a
     return (c, k, mkApp6 (mkConst ``Bound.part) (mkNatLit k) a b c h q)
   | _ => failure
@@ -129,6 +162,33 @@ def isProduct (e : Expr) : Bool :=
   | HMod.hMod _ _ _ _ _ b => b.hasFVar
   | _ => false
 
+/-- Whether it is a value of one of the program's enums, of which the variant is not known. -/
+def isEnumValue (e : Expr) : MetaM Bool := do
+  let .const type _ ← inferType e | return false
+  return type.getRoot == `Model && !isStructure (← getEnv) type && !(← isConstructorApp e)
+
+/-- The least constant by which a word, or a field that is packed into it, is shifted left. -/
+partial def leastShift (x : Expr) : Option Nat :=
+  if let some (a, b) := operands? ``HOr.hOr x then (leastShift a).merge min (leastShift b)
+  else (operands? ``HShiftLeft.hShiftLeft x).bind (·.2.nat?)
+
+/-- What a mask, a shift or a packing of fields comes to in arithmetic. -/
+def bitFacts (n x : Expr) : MetaM (List Expr) := do
+  let ifTrue (rule : Expr) : MetaM (List Expr) := do
+    let condition := (← inferType rule).bindingDomain!
+    let proof ← byDecision condition
+    let holds ← evaluated (mkApp2 (mkConst ``decide) condition (proof.getArg! 1))
+    return if holds.isBoolTrue then [.app rule proof] else []
+  if let some (a, b) := operands? ``HShiftLeft.hShiftLeft x then
+    if b.nat?.isSome then return ← ifTrue (mkApp3 (mkConst ``U.toNat_shl) n b a)
+  if let some (a, b) := operands? ``HAnd.hAnd x then
+    let masked ← if b.isAppOf ``U.ofNat && !b.hasFVar
+      then ifTrue (mkApp3 (mkConst ``U.toNat_mask) n b.appArg! a) else pure []
+    return mkApp3 (mkConst ``U.and_le) n a b :: masked
+  let some (a, b) := operands? ``HOr.hOr x | return []
+  let (high, low) := if (leastShift a).getD 0 ≥ (leastShift b).getD 0 then (a, b) else (b, a)
+  return (leastShift high).toList.map fun k => mkApp4 (mkConst ``U.toNat_pack) n high low (mkNatLit k)
+
 def absurdly (target proof : Expr) : Expr := mkApp2 (mkConst ``False.elim [0]) target proof
 
 /-- Ends the path at once if linear arithmetic shows that it cannot be taken. -/
@@ -148,9 +208,11 @@ partial def resolve (e target : Expr) (k : Expr → Expr → ProveM Expr) : Prov
 
 partial def split (c target : Expr) (k : ProveM Expr) : ProveM Expr :=
   along (fun p => { p with seen := p.seen.insert (splitMark c) }) do
-    return mkApp4 (mkConst ``Classical.byCases) c target
-      (← admit c target (unlessImpossible target k))
-      (← suppose (mkNot c) target (unlessImpossible target k))
+    let k := unlessImpossible target k
+    -- The normal form of `¬c` may no longer rewrite `c`, so `¬c` itself becomes a rule too.
+    let no := withLocalDecl `h .default (mkNot c) (kind := .implDetail) fun h => do
+      mkLambdaFVars #[h] (.app (← suppose (mkNot c) target (learn h (mkNot c) k)) h)
+    return mkApp4 (mkConst ``Classical.byCases) c target (← admit c target k) (← no)
 
 /-- Proves `p → target`. -/
 partial def suppose (p target : Expr) (k : ProveM Expr) : ProveM Expr := do
@@ -190,10 +252,12 @@ partial def note (e target : Expr) (k : ProveM Expr) : ProveM Expr := do
 
 partial def noteOne (e target : Expr) (k : ProveM Expr) : ProveM Expr := do
   if isProduct e then return ← along ({ · with isNonlinear := true }) (noteProduct e target k)
+  let k := if ← isEnumValue e then along (fun p => { p with enums := e :: p.enums }) k else k
   match_expr e with
   | U.toNat n x =>
     let some bits := n.nat? | k
-    keep (mkApp4 (mkConst ``U.lt_limit) n (mkNatLit (2 ^ bits)) x byEvaluation) target k
+    keep (mkApp4 (mkConst ``U.lt_limit) n (mkNatLit (2 ^ bits)) x byEvaluation) target <|
+      (← bitFacts n x).foldr (use · target) k
   | I.toInt n x =>
     let some bits := n.nat? | k
     let power ← mkAppM ``HPow.hPow #[toExpr (2 : Int), mkNatSub n (mkNatLit 1)]
@@ -202,6 +266,9 @@ partial def noteOne (e target : Expr) (k : ProveM Expr) : ProveM Expr := do
   | Address.ofInstance seed identity =>
     use (mkApp2 (mkConst ``Address.ofInstance_large) seed identity) target k
   | Map.get _ _ _ _ _ _ => along (fun p => { p with reads := p.reads.push e }) k
+  | Map.size _ _ m =>
+    let_expr Map.remove _ _ _ m key := m | k
+    use (← mkAppOptM ``Map.size_remove #[none, none, none, m, key]) target k
   | total _ g xs =>
     let some (_, _, m) := xs.app3? ``Map.entries | k
     match_expr m with
@@ -211,13 +278,15 @@ partial def noteOne (e target : Expr) (k : ProveM Expr) : ProveM Expr := do
   | _ => k
 
 partial def noteProduct (e target : Expr) (k : ProveM Expr) : ProveM Expr := do
-  unless (e.getArg! 0).isConstOf ``Nat do return ← k
+  let isSigned := (e.getArg! 0).isConstOf ``Int
+  unless isSigned || (e.getArg! 0).isConstOf ``Nat do return ← k
   let (a, b) := (e.getArg! 4, e.getArg! 5)
   let bounded := do
-    let some (bound, proof) ← (upperBound e).run | k
+    let size := if isSigned then .app (mkConst ``Int.natAbs) e else e
+    let some (bound, proof) ← (upperBound size).run | k
     if bound ≥ 2 ^ 256 then k
-    else return .app (← admit (mkNatLE e (mkNatLit bound)) target k) proof
-  if e.isAppOf ``HMul.hMul then return ← bounded
+    else return .app (← admit (mkNatLE size (mkNatLit bound)) target k) proof
+  if isSigned || e.isAppOf ``HMul.hMul then return ← bounded
   let positive := mkNatLT (mkNatLit 0) b
   let proof? ← if let some known := (← path).facts[positive] then pure (some known) else byOmega positive
   let some proof := proof? | bounded

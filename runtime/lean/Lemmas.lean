@@ -5,6 +5,9 @@ import Cambrian.Case
 /-! What the generated proofs know about words. -/
 namespace Cambrian
 
+@[model] theorem not_eq_zero {n : Nat} : ¬n = 0 ↔ 0 < n := Nat.pos_iff_ne_zero.symm
+@[model] theorem not_zero_eq {n : Nat} : ¬0 = n ↔ 0 < n := by omega
+
 /-! Unsigned integers -/
 
 namespace U
@@ -22,10 +25,10 @@ theorem toNat_ofNat : (ofNat n k).toNat = k % 2 ^ n := BitVec.toNat_ofNat ..
 grind_pattern range => a.toNat
 grind_pattern toNat_ofNat => ofNat n k
 
-theorem toNat_widen (h : n ≤ m) : (widen m a h).toNat = a.toNat :=
+theorem toNat_widen (h : n ≤ m) : (widen m a).toNat = a.toNat :=
   toNat_ofNat.trans <| Nat.mod_eq_of_lt <|
     Nat.lt_of_lt_of_le a.range (Nat.pow_le_pow_right (by decide) h)
-grind_pattern toNat_widen => widen m a h
+grind_pattern toNat_widen => widen m a
 theorem toNat_ite [Decidable p] : (if p then a else b).toNat = if p then a.toNat else b.toNat := by
   split <;> rfl
 theorem toNat_div : (a / b).toNat = a.toNat / b.toNat := BitVec.toNat_udiv
@@ -56,15 +59,18 @@ theorem toNat_mask (h : k % 2 ^ n = 2 ^ (k + 1).log2 - 1 ∧ 2 ^ (k + 1).log2 = 
   rw [← h.2, ← Nat.and_two_pow_sub_one_eq_mod, ← h.1]; rfl
 theorem and_le : (a &&& b).toNat ≤ a.toNat ∧ (a &&& b).toNat ≤ b.toNat :=
   ⟨Nat.and_le_left, Nat.and_le_right⟩
-grind_pattern and_le => a &&& b
-theorem toNat_pack (h : k < n) (l : b.toNat < 2 ^ k) :
-    (a <<< k ||| b).toNat = (a <<< k).toNat + b.toNat := by
-  obtain ⟨q, e⟩ : 2 ^ k ∣ (a <<< k).toNat :=
-    toNat_shl a h ▸ (Nat.dvd_mod_iff (Nat.pow_dvd_pow 2 (by omega))).2 (Nat.dvd_mul_left ..)
-  rw [e, Nat.two_pow_add_eq_or_of_lt l, ← e]; rfl
+/-- Fields that do not overlap add up. -/
+theorem toNat_pack (k : Nat) : a.toNat % 2 ^ k = 0 → b.toNat < 2 ^ k →
+    (a ||| b).toNat = a.toNat + b.toNat ∧ (b ||| a).toNat = a.toNat + b.toNat := fun clear small => by
+  obtain ⟨q, e⟩ := Nat.dvd_of_mod_eq_zero clear
+  have sum : a.toNat ||| b.toNat = a.toNat + b.toNat := by rw [e, Nat.two_pow_add_eq_or_of_lt small]
+  exact ⟨sum, (Nat.or_comm ..).trans sum⟩
 
 theorem toNat_fits (h : k < 2 ^ n) : (ofNat n k).toNat = k := toNat_ofNat.trans (Nat.mod_eq_of_lt h)
 theorem eq_ofNat (h : a.toNat = k) : a = ofNat n k := (eq_iff ..).2 (by rw [← h, toNat_fits a.range])
+@[model] theorem widen_self : widen n a = a := (eq_ofNat a rfl).symm
+@[model] theorem widen_widen (h : n ≤ m) : widen k (widen m a) = widen k a :=
+  congrArg (ofNat k) (toNat_widen a h)
 theorem lt_limit (h : Nat.beq (2 ^ n) k = true) : a.toNat < k := Nat.eq_of_beq_eq_true h ▸ a.range
 
 attribute [model] le_iff lt_iff eq_iff word_eq toNat_ofNat toNat_widen toNat_ite toNat_div toNat_mod
@@ -102,8 +108,8 @@ grind_pattern range => a.toInt
 
 theorem toInt_ofInt_of_fits (h : 0 < n) (fits : -2 ^ (n - 1) ≤ k ∧ k < 2 ^ (n - 1)) :
     (ofInt n k).toInt = k := BitVec.toInt_ofInt_eq_self h fits.1 fits.2
-theorem toInt_widen (h : n ≤ m) : (widen m a h).toInt = a.toInt := BitVec.toInt_signExtend_of_le h
-theorem toInt_ofUnsigned (x : U m) (h : m < n) : (ofUnsigned n x h).toInt = x.toNat := by
+theorem toInt_widen (h : n ≤ m) : (widen m a).toInt = a.toInt := BitVec.toInt_signExtend_of_le h
+theorem toInt_ofUnsigned (x : U m) (h : m < n) : (ofUnsigned n x).toInt = x.toNat := by
   have : x.toNat < 2 ^ (n - 1) :=
     Nat.lt_of_lt_of_le x.range (Nat.pow_le_pow_right (by decide) (by omega))
   have : (x.toNat : Int) < 2 ^ (n - 1) := by exact_mod_cast this

@@ -36,10 +36,10 @@ theorem unknown {x : M α} (ok : ∀ a, x = .ok a → Q a) (error : ∀ why, x =
 
 /-- The result is a fresh word with an exact equation, so no `% 2 ^ n` reaches a solver. -/
 theorem fit {Q : U n → Prop} (e : k = j) (limit : Nat.beq (2 ^ n) l = true)
-    (good : j < l → ∀ r : U n, r.toNat = j → Q r) (bad : ¬j < l → E (.reverted (.panic 0x11))) :
+    (good : ∀ r : U n, r.toNat = j → Q r) (bad : ¬j < l → E (.reverted (.panic 0x11))) :
     wp (U.fit n k) Q E := by
   subst e; cases Nat.eq_of_beq_eq_true limit
-  exact branch rfl (fun h => good h _ (U.toNat_fits h)) bad
+  exact branch rfl (fun h => good _ (U.toNat_fits h)) bad
 
 theorem known {Q : U n → Prop} {r : U n} (e : k = j) (same : r.toNat = j) (h : Q r) :
     wp (U.fit n k) Q E := by
@@ -51,7 +51,7 @@ theorem sub {Q : U n → Prop} {a b : U n} (e : (b.toNat ≤ a.toNat) = d)
   subst e
   refine bind (branch rfl (fun (h : b.toNat ≤ a.toNat) => done rfl ?_) bad)
   have := a.range
-  exact fit rfl (Nat.beq_refl _) (fun _ r _ => good h r (by omega)) (by omega)
+  exact fit rfl (Nat.beq_refl _) (fun r _ => good h r (by omega)) (by omega)
 
 theorem subKnown {Q : U n → Prop} {a b r : U n} (same : r.toNat + b.toNat = a.toNat) (h : Q r) :
     wp (U.sub a b) Q E :=

@@ -22,6 +22,8 @@ structure Path where
   /-- The totals over maps, and the reads of maps, among those terms. -/
   totals : Array Expr := #[]
   reads : Array Expr := #[]
+  /-- The values of enums among them. -/
+  enums : List Expr := []
   isNonlinear : Bool := false
   /-- Whether this is the move of an invariant, whose call may revert. -/
   isMove : Bool := false
@@ -67,7 +69,7 @@ def toNat (n x : Expr) : Expr := mkApp2 (mkConst ``U.toNat) n x
 
 /-- Has the kernel compute a word, a number or a truth that depends on no variable. -/
 def ground (e : Expr) : MetaM (Option Simp.Result) := do
-  if e.nat?.isSome || e.isBoolTrue || e.isBoolFalse then return none
+  if e.isBoolTrue || e.isBoolFalse then return none
   if e.isEq || e.isAppOf ``Membership.mem || e.isAppOf ``Map.Only then
     let some decidable ← synthInstance? (.app (mkConst ``Decidable) e) | return none
     let holds := (← evaluated (mkApp2 (mkConst ``decide) e decidable)).isBoolTrue
@@ -90,7 +92,12 @@ def ground (e : Expr) : MetaM (Option Simp.Result) := do
     let some k ← intValue number | return none
     return some { expr := mkApp2 (mkConst ``I.ofInt) n (toExpr k)
                   proof? := ← mkAppM ``I.eq_ofInt #[e, ← byDecision (← mkEq number (toExpr k))] }
+  | Int =>
+    if e.int?.isSome then return none
+    let some k ← intValue e | return none
+    return some { expr := toExpr k, proof? := ← byDecision (← mkEq e (toExpr k)) }
   | Nat =>
+    if e.nat?.isSome then return none
     let some k ← natValue e | return none
     return some { expr := mkNatLit k, proof? := natEq e (mkNatLit k) }
   | Bool =>

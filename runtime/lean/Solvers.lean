@@ -32,11 +32,8 @@ def byOmega (goal : Expr) : MetaM (Option Expr) := tryTactic goal 4000 `(tactic|
 def byGrind (goal : Expr) : MetaM (Option Expr) :=
   tryTactic goal 15000 `(tactic| grind (splits := 40) (ematch := 20) (gen := 20))
 
-/-- Literal masks and shifts as `%` and `*`, and failing that, bit vectors. -/
-def byBits (goal : Expr) : MetaM (Option Expr) := tryTactic goal 30000 `(tactic| first
-  | simp (disch := first | decide | omega) only [U.toNat_mask, U.toNat_shl, U.toNat_pack,
-      U.toNat_shr, Nat.reduceAdd, Nat.reducePow] at * <;> omega
-  | simp only [U.toNat, BitVec.toNat_inj, U.bits_and, U.bits_or, U.bits_xor, U.bits_shl,
-      U.bits_shr, U.bits_ofNat, Nat.reduceLT, ↓reduceIte] at * <;> grind)
+def byBits (goal : Expr) : MetaM (Option Expr) := tryTactic goal 30000 `(tactic|
+  simp only [U.toNat, BitVec.toNat_inj, U.bits_and, U.bits_or, U.bits_xor, U.bits_shl, U.bits_shr,
+    U.bits_ofNat, Nat.reduceLT, ↓reduceIte] at * <;> grind)
 
 end Cambrian.Prover

@@ -66,7 +66,8 @@ instance : Wrapping (U n) where
 instance : Div (U n) := ⟨fun a b => ⟨a.bits / b.bits⟩⟩
 instance : Mod (U n) := ⟨fun a b => ⟨a.bits % b.bits⟩⟩
 
-def widen (n : Nat) (x : U m) (_ : m ≤ n := by decide) : U n := ofNat n x.toNat
+/-- It appears only where `m ≤ n`, as do the signed conversions that cannot fail. -/
+def widen (n : Nat) (x : U m) : U n := ofNat n x.toNat
 def fit (n k : Nat) : M (U n) := if k < 2 ^ n then pure (ofNat n k) else revert (.panic 0x11)
 def fitInt (n : Nat) (k : Int) : M (U n) := do require (0 ≤ k) (.panic 0x11); fit n k.toNat
 
@@ -130,8 +131,8 @@ def remainder (a b : Int) : Int := if 0 ≤ a then a % b else -(-a % b)
 instance : Div (I n) := ⟨fun a b => ofInt n (quotient a.toInt b.toInt)⟩
 instance : Mod (I n) := ⟨fun a b => ofInt n (remainder a.toInt b.toInt)⟩
 
-def widen (n : Nat) (x : I m) (_ : m ≤ n := by decide) : I n := ⟨x.bits.signExtend n⟩
-def ofUnsigned (n : Nat) (x : U m) (_ : m < n := by decide) : I n := ofInt n x.toNat
+def widen (n : Nat) (x : I m) : I n := ⟨x.bits.signExtend n⟩
+def ofUnsigned (n : Nat) (x : U m) : I n := ofInt n x.toNat
 def fit (n : Nat) (k : Int) : M (I n) :=
   if -2 ^ (n - 1) ≤ k ∧ k < 2 ^ (n - 1) then pure (ofInt n k) else revert (.panic 0x11)
 

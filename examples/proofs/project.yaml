@@ -1,0 +1,2 @@
+name: proofs
+sources: [Poll.cam]
