@@ -47,7 +47,7 @@ constexpr std::string_view kPrelude = R"(
   Frame Holds I I128 I16 I32 I64 I8 Inhabited Instances Invariant Invariants List Log M Map Model Move
   Nat Option Passes Pattern Properties Range Rejected Revert Scripts Slot Tests True U U128 U16 U256 U32 U64
   U8 Unit Vec Word World assume blockHash calls datum decide deepestCall default ecrecover enter expect
-  false keccak nest none observe origin pure report require revert ripemd160 sha256 some tester true
+  false keccak nest none observe origin pure rec report require revert ripemd160 sha256 some tester true
   succeeded unwrap word
 )";
 
