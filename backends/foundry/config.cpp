@@ -26,7 +26,8 @@ void write_profile(Writer& out, const Settings& settings, const FoundryProfile& 
   if (profile.name == "default") {
     out.lines("src = \"src\"\ntest = \"test\"\nlibs = []");
     out.line("# 2018: the language, not solc, decides whether a route is `view` or `pure`.");
-    out.line(R"(ignored_error_codes = ["code-size", "init-code-size", 2018])");
+    out.line("# 6335: a public name, such as `at`, stays though solc may reserve it one day.");
+    out.line(R"(ignored_error_codes = ["code-size", "init-code-size", 2018, 6335])");
   }
   if (foundry.solc_version) out.line("solc_version = {}", toml_string(*foundry.solc_version));
   out.line("evm_version = {}", toml_string(foundry.evm_version));

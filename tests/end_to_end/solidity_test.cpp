@@ -55,13 +55,13 @@ TEST(Foundry, AUsersProjectHasAFunctionForEachCheckAndLogsTheTrace) {
     check m_coins < 1000
     check m_coins < 3
   })");
-  ASSERT_EQ(project.cambrian({"build", "Jar.cam"}).status, 0);
+  project.write("project.yaml", "target: evm\nsources: [Jar.cam]\nfuzz: { shrink: false }\n");
+  ASSERT_EQ(project.cambrian({"build"}).status, 0);
   const cli::Finished forge = project.run({"forge", "test", "--offline", "-vv"}, "build");
   EXPECT_THAT(forge.out + forge.err, Not(HasSubstr("Warning")));
   EXPECT_THAT(forge.out, HasSubstr("test/Invariant_Jar_few_coins_J_1.t.sol"));
   EXPECT_THAT(forge.out, HasSubstr("[PASS] invariant_few_coins_0_J_1() (runs: 4, calls: 200"));
-  EXPECT_THAT(forge.out,
-              HasSubstr("FAIL: Jar.cam:8: check m_coins < 3: expected less than 3, actual 3"));
+  EXPECT_THAT(forge.out, HasSubstr("FAIL: Jar.cam:8: m_coins < 3: expected less than 3, actual 3"));
   EXPECT_THAT(forge.out, HasSubstr("action 0: tip\n    n = 1\n    completed"));
 }
 
