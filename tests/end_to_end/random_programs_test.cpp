@@ -12,23 +12,16 @@ using ::testing::IsEmpty;
 
 constexpr std::size_t kBatch = 10;
 
-/// Each of these once showed a fault.
-const std::vector<std::uint64_t> kTellingSeeds{};
-
-void expect_agreement(Agreement& agreement, std::span<const std::uint64_t> all) {
-  for (std::size_t start = 0; start < all.size(); start += kBatch) {
-    const auto batch = all.subspan(start, std::min(kBatch, all.size() - start));
-    // Solidity's optimizer takes long, so only some of the batches have it.
-    const bool optimizes = batch[0] / kBatch % 8 == 1;
-    EXPECT_THAT(agreement.differences(map_each(batch, random_program), optimizes), IsEmpty())
-        << "among the seeds " << batch.front() << " to " << batch.back();
-  }
-}
-
 TEST(RandomPrograms, GetTheSameAnswersFromAllEngines) {
   Agreement agreement({cli::Engine::forge, cli::Engine::lean});
-  expect_agreement(agreement, seeds(kBatch));
-  expect_agreement(agreement, kTellingSeeds);
+  const std::vector<std::uint64_t> all = seeds(kBatch);
+  for (std::size_t start = 0; start < all.size(); start += kBatch) {
+    const auto programs = map_each(std::span{all}.subspan(start, kBatch), random_program);
+    // Solidity's optimizer takes long, so only some of the batches have it.
+    const bool optimizes = all[start] / kBatch % 8 == 1;
+    EXPECT_THAT(agreement.differences(programs, optimizes), IsEmpty()) << join(
+        map_each(programs, [](const RandomProgram& program) { return program.source; }), "\n");
+  }
 }
 
 /// What some test of some program can reach.

@@ -195,6 +195,15 @@ Text Terms::written_map(const Typed& map) const {
          return insert(in.changed({fill("$[$]", {map.text, at}), value}));
        }},
       {2, [&] { return fill("$.remove($)", {map.text, at}); }},
+      // Most other removals find no key, or leave too few for their order to show.
+      {dice().with(Feature::map_order, 6),
+       [&] {
+         const auto usual = [&] {
+           return draft_->usual_key(map.type->parts[0], dice().below(3), sight_);
+         };
+         const auto item = [&] { return at_depth(-1).slot(value); };
+         return fill("$.insert($, $).remove($)", {insert(item()), usual(), item(), usual()});
+       }},
   });
 }
 

@@ -25,8 +25,7 @@ RandomProgram attempt_at(std::uint64_t seed, unsigned attempt) {
   compile_source(probe_text, probe);
   const WrittenTest test = with_expectations(draft.dice, script, consult(draft, script, probe));
   const Text search = draft.dice.chance(30) ? random_search(draft) : "";
-  return {.seed = seed,
-          .source = without_unread_locals(declarations_text(draft) + test.text + search),
+  return {.source = without_unread_locals(declarations_text(draft) + test.text + search),
           .title = script.title,
           .passes = test.passes,
           .completed_calls = test.completed_calls};

@@ -7,8 +7,8 @@
 namespace cambrian::testing {
 
 /// A small well-typed program. Those of different seeds share no name, so they can share a file.
+/// The first number in each of its names is its seed.
 struct RandomProgram {
-  std::uint64_t seed = 0;
   /// It has one concrete test, which expects what the built-in engine did. It may also have a
   /// fuzzed property or an invariant, which fails in order to show its state.
   std::string source;
