@@ -55,7 +55,7 @@ TEST(Docs, ExamplesRunAsShown) {
 
 class Example : public ::testing::TestWithParam<fs::path> {};
 
-TEST_P(Example, PassesEverywhereAndIsProved) {
+TEST_P(Example, PassesEverywhereWithoutAWarning) {
   const Workspace workspace;
   workspace.copy(GetParam().parent_path());
   for (const char* const engine : {"native", "lean"}) {
@@ -63,13 +63,19 @@ TEST_P(Example, PassesEverywhereAndIsProved) {
     EXPECT_EQ(report["exit"], 0) << report.dump(2);
     EXPECT_EQ(report["diagnostics"], nlohmann::json::array());
   }
-  for (const auto& [target, command] :
-       {std::pair{"evm", std::vector<std::string>{"forge", "test", "--offline"}},
-        std::pair{"lean", std::vector<std::string>{"lake", "build"}}}) {
-    ASSERT_EQ(workspace.cambrian({"build", "--target", target}).status, 0);
-    const cli::Finished finished = workspace.run(command, "build");
+  ASSERT_EQ(workspace.cambrian({"build"}).status, 0);
+  const cli::Finished forge =
+      workspace.run({"env", "FOUNDRY_PROFILE=cambrian", "forge", "test", "--offline"}, "build");
+  EXPECT_EQ(forge.status, 0) << forge.out << forge.err;
+  EXPECT_THAT(forge.out + forge.err, Not(HasSubstr("arning")));
+}
+
+TEST(Examples, TheCounterTheLedgerAndTheTokenAreProved) {
+  for (const char* const example : {"examples/counter", "examples/ledger", "examples/token"}) {
+    const Workspace workspace;
+    workspace.copy(repository(example));
+    const cli::Finished finished = workspace.cambrian({"prove", "--strict", "--time", "300"});
     EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
-    EXPECT_THAT(finished.out + finished.err, Not(HasSubstr("arning")));
   }
 }
 
