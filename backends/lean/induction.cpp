@@ -109,10 +109,13 @@ void write_lemmas(Writer& out, Model& model, const ir::Theorem& invariant, CaseW
            terms.binders(writer.constants()), type.text);
   const auto list = out.indented();
   for (const ir::Theorem& other : ir.theorems) {
-    const auto subject = &other == &invariant ? std::nullopt : sole_instance(model, other);
+    if (&other == &invariant) continue;
+    const std::optional<ir::LocalId> sole = sole_instance(model, other);
+    if (!sole) continue;
+    const ir::LocalId subject = *sole;
     for (const ir::LocalId instance : instances_of(ir, writer.constants())) {
-      if (!subject || ir[instance].type != ir[*subject].type) continue;
-      terms.alias(*subject, terms.names_of({instance})[0].text);
+      if (ir[instance].type != ir[subject].type) continue;
+      terms.alias(subject, terms.names_of({instance})[0].text);
       const std::string progress = terms.claim("now");
       out.line("(fun ({} : {}) => do", progress, type.text);
       const auto body = out.indented();
