@@ -20,7 +20,7 @@ struct Report {
   std::optional<std::string> problem;  ///< Why the job could not be done.
   std::vector<std::string> notes;  ///< Things that people should know, with no place in the source.
 
-  std::string text;  ///< All that `init` and `explain` print.
+  std::string text;                     ///< All that `init` and `explain` print.
   std::optional<OutputChanges> output;  ///< Of `build`.
 
   std::optional<std::uint64_t> seed;

@@ -73,6 +73,32 @@ void set_runs(const Options& options, const Settings& settings, ir::Test& test) 
       std::min<std::uint64_t>(search::plan_for(settings, test).runs * kThorough, kMostRuns));
 }
 
+void run_selected(Report& report, std::vector<TestResult>& results) {
+  const Options& options = report.options;
+  Compilation& c = report.compilation;
+  Settings& settings = c.project.settings;
+  choose_seeds(options, settings);
+  report.seed = settings.fuzz.seed;
+  std::vector<TestResult*> to_run;
+  for (TestResult& result : results) {
+    set_runs(options, settings, result.test);
+    if (options.page_file) result.input_probes = probe_inputs(c.ir, result.test, *c.tally);
+    if (result.test.is_fuzz && options.no_fuzz && !options.replay) {
+      result.finding.verdict = {
+          .status = ir::Status::skipped, .rejected = 0, .reason = "fuzzing is off"};
+    } else {
+      to_run.push_back(&result);
+    }
+  }
+  options.engine == Engine::native ? run_natively(report, to_run) : run_externally(report, to_run);
+  write_pasteable(c, results);
+  for (const TestResult& result : results) {
+    if (result.is_from_first_cases || result.finding.covers_domain) continue;
+    strength::warn_of_idle_search(result.test, result.verdict(), c.diagnostics);
+  }
+  if (!options.no_regressions) save_regressions(report, results);
+}
+
 }  // namespace
 
 void run_test(Report& report, Purpose purpose) {
@@ -85,30 +111,7 @@ void run_test(Report& report, Purpose purpose) {
   compile(options, purpose, c);
   if (c.diagnostics.has_errors()) return;
   std::vector<TestResult> results = select_tests(options, c);
-  if (!options.list) {
-    Settings& settings = c.project.settings;
-    choose_seeds(options, settings);
-    report.seed = settings.fuzz.seed;
-    std::vector<TestResult*> to_run;
-    for (TestResult& result : results) {
-      set_runs(options, settings, result.test);
-      if (options.page_file) result.input_probes = probe_inputs(c.ir, result.test, *c.tally);
-      if (result.test.is_fuzz && options.no_fuzz && !options.replay) {
-        result.finding.verdict = {
-            .status = ir::Status::skipped, .rejected = 0, .reason = "fuzzing is off"};
-      } else {
-        to_run.push_back(&result);
-      }
-    }
-    options.engine == Engine::native ? run_natively(report, to_run)
-                                     : run_externally(report, to_run);
-    write_pasteable(c, results);
-    for (const TestResult& result : results) {
-      if (result.is_from_first_cases || result.finding.covers_domain) continue;
-      strength::warn_of_idle_search(result.test, result.verdict(), c.diagnostics);
-    }
-    if (!options.no_regressions) save_regressions(report, results);
-  }
+  if (!options.list) run_selected(report, results);
   report.results = std::move(results);
   if (options.coverage_file && !options.list) {
     StagedFile(*options.coverage_file, lcov_text(c.probes, *c.tally, c.sources)).commit();

@@ -20,5 +20,5 @@ function(cambrian_tests name)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
 endfunction()
 
-cambrian_tests(unit syntax grammar search)
-cambrian_tests(end_to_end)
+cambrian_tests(unit syntax grammar search lower)
+cambrian_tests(end_to_end lean)

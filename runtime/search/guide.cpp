@@ -24,6 +24,14 @@ constexpr double kLeastShareOfTraces = 0.75;
 
 constexpr std::size_t kLongestNewTrace = 24;
 
+/// Where solving is of no help, mutation has to do it all.
+unsigned mutations_after(const ir::Test& test, std::uint64_t effort, bool is_solving) {
+  const std::uint64_t most = test.is_invariant() ? 3 : 32;
+  const std::uint64_t wanted =
+      is_solving ? effort / (8 * kLeastSolving) : 1 + (effort / kLeastSolving);
+  return static_cast<unsigned>(std::min(wanted, most));
+}
+
 }  // namespace
 
 Guide::Guide(const Subject& subject, const Plan& plan, Runner& runner)
@@ -141,10 +149,7 @@ Outcome Guide::take_up_lead() {
       goal ? flip(*goal,
                   is_lead ? std::clamp(effort / 2, kLeastSolving, kMostSolving) : kLeastSolving / 2)
            : std::nullopt;
-  // Where solving is of no help, mutation has to do it all.
-  const std::uint64_t most = subject_.test.is_invariant() ? 3 : 32;
-  mutations_left_ = static_cast<unsigned>(
-      std::min((is_lead ? 0 : 1) + (effort / (is_lead ? 8 * kLeastSolving : kLeastSolving)), most));
+  mutations_left_ = mutations_after(subject_.test, effort, is_lead);
   if (!flipped) return play(mutant_of(*example_));
   // Some faults need several edges at once that have each been taken already.
   if (!is_lead && dice_.one_in(2)) follow_up_ = std::make_shared<const Choice>(*flipped);

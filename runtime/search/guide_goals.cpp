@@ -59,7 +59,7 @@ std::optional<Choice> Guide::flip(std::size_t goal, std::uint64_t budget) {
   for (const Condition& c : std::span{tape.conditions}.first(goal)) {
     const bool is_earlier = c.move != target.move;
     if ((is_earlier && tape.is_idle[c.move]) || c.closed_at == 0) continue;
-    if (c.closed_at > goal || strictness >= (is_earlier ? 1 : 2)) kept.push_back(&c);
+    if (c.closed_at > goal || strictness >= (is_earlier ? 1U : 2U)) kept.push_back(&c);
   }
   Problem problem(tape, target.flipped(), kept);
   Solver(problem, dice_).solve(budget);

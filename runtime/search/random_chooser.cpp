@@ -191,7 +191,7 @@ Word RandomChooser::element_of_text(const Domain& domain) {
 /// Near the simplest value, at a distance whose number of bits is uniform, or anywhere.
 Word RandomChooser::random(const Domain& domain, const Recipe& recipe, std::uint64_t dice) {
   const auto offset_of = [&](unsigned widest) {
-    const std::uint64_t most = std::min<std::uint64_t>({widest, ceiling_, 2 * state_.age});
+    const auto most = std::min<std::uint64_t>({widest, ceiling_, 2 * state_.age});
     const std::array<std::size_t, 2> widths{roll(dice, most + 1), widest};
     return state_.dice.bits(static_cast<unsigned>(widths[recipe.base - Recipe::small]),
                             domain.number.bits);

@@ -73,7 +73,7 @@ bool drop_and_renumber(Shrinking& shrinking, std::size_t sequence, std::size_t e
     for (Choice* const node : draft.nodes) {
       const bool is_number =
           node->shape->kind == Shape::Kind::word && !node->shape->domain.is_address();
-      if (is_number && node->word > threshold && node->word <= 2 * kFarthest + 2 &&
+      if (is_number && node->word > threshold && node->word <= (2 * kFarthest) + 2 &&
           (only == nullptr || node->shape == only)) {
         node->word = node->word - 1;
       }

@@ -47,6 +47,22 @@ void bisect(Word low, Word high, const std::function<Trial(const Word&)>& trial)
   }
 }
 
+bool fails_near(const Word& centre, std::uint64_t farthest,
+                const std::function<Trial(const Word&)>& trial) {
+  for (std::uint64_t away = 0; away <= farthest; ++away) {
+    if (trial(centre + away) == Trial::fails || trial(centre - away) == Trial::fails) return true;
+  }
+  return false;
+}
+
+/// Most words are free down to some threshold, which is often far below the distance that fails.
+Word first_threshold(Word high, const std::function<Trial(const Word&)>& trial) {
+  for (unsigned bits = 4; bits < high.bit_width(); bits *= 2) {
+    if (trial(Word{1} << bits) == Trial::fails) high = Word{1} << bits;
+  }
+  return high;
+}
+
 /// Moves some equal words, together, toward the simplest value of the first.
 void lower(Shrinking& shrinking, const Leaves& leaves, Effort effort,
            const Compensation& compensate = {}) {
@@ -77,14 +93,8 @@ void lower(Shrinking& shrinking, const Leaves& leaves, Effort effort,
   // Trying the simplest values in order finds the true minimum of a small type.
   constexpr std::uint64_t kSmallType = 256;
   const std::uint64_t scanned = effort == Effort::quick ? 4 : kSmallType;
-  for (std::uint64_t away = 0; away < scanned && away <= distance; ++away) {
-    if (at(simplest + away) == Trial::fails || at(simplest - away) == Trial::fails) return;
-  }
-  // Most words are free down to some threshold, which is often far below.
-  Word high = distance;
-  for (unsigned bits = 4; bits < high.bit_width(); bits *= 2) {
-    if (on_this_side(Word{1} << bits) == Trial::fails) high = Word{1} << bits;
-  }
+  if (fails_near(simplest, std::min(Word{scanned - 1}, distance).low(), at)) return;
+  const Word high = first_threshold(distance, on_this_side);
   // One that cannot go down by one, or by half, is seldom worth a search.
   if (effort == Effort::quick && high == distance && on_this_side(distance - 1) == Trial::passes &&
       on_this_side(distance >> 1U) == Trial::passes) {

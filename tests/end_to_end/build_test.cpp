@@ -73,7 +73,8 @@ TEST_F(Build, NoRangeOrInstanceReachesATheorem) {
   const std::string theorems = workspace.read("build/Theorems.lean");
   EXPECT_EQ(split(theorems, "\ntheorem ").size(), 2);
   EXPECT_THAT(theorems, HasSubstr("theorem Jar.Spec.Properties.a_tip_is_kept :"));
-  EXPECT_THAT(workspace.read("build/Spec.lean"), HasSubstr("a_tip_is_kept : Prop :=\n  ∀ (n : U32),"));
+  EXPECT_THAT(workspace.read("build/Spec.lean"),
+              HasSubstr("a_tip_is_kept : Prop :=\n  ∀ (n : U32),"));
   const auto with_instances = snapshot(workspace / "build");
   workspace.write("Jar.fuzz.cam",
                   std::string{kProperty.substr(0, kProperty.find("    test"))} + "}\n");

@@ -117,20 +117,19 @@ entity Loud {
 TEST(Watch, RunsAgainAfterEachSave) {
   const Workspace workspace;
   ASSERT_EQ(workspace.cambrian({"init"}).status, 0);
-  workspace.write_script("edit", R"(
-runs() { for _ in $(seq 600); do [ "$(grep -c Waiting log)" -ge "$1" ] && return; sleep 0.1; done;
-}
+  workspace.write_script("edit", R"sh(
+runs() { for _ in $(seq 600); do [ "$(grep -c Waiting log)" -ge "$1" ] && return; sleep 0.1; done; }
 : > log
 "$1" test --watch >> log 2>&1 &
-runs 1;
-sed - i 's/=> 0/=> oops/' Jar.cam runs 2;
-sed - i 's/=> oops/=> 1/' Jar.cam runs 3; kill $!
-)");
+runs 1; sed -i 's/=> 0/=> oops/' Jar.cam
+runs 2; sed -i 's/=> oops/=> 1/' Jar.cam
+runs 3; kill $!
+)sh");
   ASSERT_EQ(workspace.run({(workspace / "edit").string(), cambrian_binary()}).status, 0);
-const std::string log = workspace.read("log");
-EXPECT_THAT(split(log, "Waiting for a change"),
-            ElementsAre(HasSubstr("4 passed"), HasSubstr("error[V8]"), HasSubstr("1 failed"),
-                        ::testing::_));
+  const std::string log = workspace.read("log");
+  EXPECT_THAT(split(log, "Waiting for a change"),
+              ElementsAre(HasSubstr("4 passed"), HasSubstr("error[V8]"), HasSubstr("1 failed"),
+                          ::testing::_));
 }
 
 TEST(Completion, OffersCommandsFlagsAndChoices) {

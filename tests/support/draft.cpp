@@ -67,11 +67,11 @@ Text Draft::number(IntType type) {
 Text Draft::text() {
   // A text of 32 bytes is the first that Solidity stores out of line.
   return dice.one_of({"", "a", "b", "a,b", ",", "a,,b,", "12", "-7", "0x1F", "zz", "300", "aaa",
-                      "caf\\xc3\\xa9", "\\0\\n\\x22", Text(31, 'x'), Text(32, '7'),
+                      "caf\\xc3\\xa9", R"(\0\n\x22)", Text(31, 'x'), Text(32, '7'),
                       Text(40, 'y') + "," + Text(30, 'z')});
 }
 
-Text Draft::usual_key(TypeRef type, std::size_t which, const Sight& sight) {
+Text Draft::usual_key(TypeRef type, std::size_t which, const Sight& sight) const {
   const Entity* const entity = entity_of(type);
   switch (type->kind) {
     case Kind::boolean: return which % 2 == 0 ? "true" : "false";

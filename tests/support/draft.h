@@ -82,7 +82,7 @@ struct Draft {
   /// A constant for a `with`, where a map may be written out.
   Text datum(TypeRef type);
   /// One of the few keys that come up most.
-  Text usual_key(TypeRef type, std::size_t which, const Sight& sight);
+  [[nodiscard]] Text usual_key(TypeRef type, std::size_t which, const Sight& sight) const;
   /// `R { a: x }` or `(x, y)`.
   Text structure(TypeRef type, const std::function<Text(TypeRef)>& part);
   /// Any variant of an enum.
