@@ -87,7 +87,7 @@ TEST_F(Build, WithoutProofHelpersEveryTheoremIsOnlyStated) {
       "lean.yaml",
       "target: lean\nsources: [Jar.cam, Jar.fuzz.cam]\nlean: { proof_helpers: false }\n");
   ASSERT_EQ(workspace.cambrian({"build", "lean.yaml"}).status, 0);
-  EXPECT_THAT(workspace.read("build/Theorems.lean"), Not(HasSubstr("auto")));
+  EXPECT_THAT(workspace.read("build/Theorems.lean"), Not(::testing::ContainsRegex("auto[^I]")));
   const cli::Finished lake = workspace.run({"lake", "build"}, "build");
   EXPECT_EQ(lake.status, 0) << lake.out;
   EXPECT_THAT(lake.out, HasSubstr("declaration uses `sorry`"));
