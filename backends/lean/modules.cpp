@@ -9,7 +9,8 @@ constexpr std::string_view kOptions = R"(set_option autoImplicit false
 set_option linter.all false
 set_option maxHeartbeats 0
 set_option maxRecDepth 65536
-set_option synthInstance.maxSize 4096
+set_option synthInstance.maxHeartbeats 0
+set_option synthInstance.maxSize 100000000
 open Cambrian)";
 
 }  // namespace

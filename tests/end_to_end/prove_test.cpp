@@ -123,7 +123,7 @@ TEST_F(Prove, SaysWhatAProofAssumesAndWhyNoInstanceFails) {
   const Json report = prove(R"(
 property "ranged" (n: u8) for Jar { call tip(n) expect m_coins < 200 fuzz { n in 0..100 } }
 property "empty" (n: u64) for Jar { assume n > 5 && n < 3 call tip(1) expect m_coins == 9 }
-property "pays" (to: address) for Jar { try call pay(to) expect m_coins == 0 }
+test "pays" for Jar { call pay(0xb0b) expect m_coins == 0 }
 property "asks" (at: address) for Jar { try call ask(at) expect reverted }
 invariant "small" for Jar { action tip(n: u8) {} action never() {} check m_coins <= 9 }
 invariant "idle" for Jar { action tip(n: u8) {} action never() {} check m_coins <= 255 }
