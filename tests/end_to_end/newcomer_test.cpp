@@ -50,11 +50,11 @@ TEST(Init, OverwritesNothing) {
 /// The indented lines after a heading of `cambrian explain`.
 std::string part_after(const std::string& text, std::string_view heading) {
   std::string part;
-  const std::vector<std::string_view> lines = split(text, "\n");
-  auto line =
-      std::ranges::find_if(lines, [&](std::string_view one) { return one.starts_with(heading); });
-  while (line != lines.end() && ++line != lines.end() && line->starts_with("    ")) {
-    part += fmt::format("{}\n", line->substr(4));
+  bool is_inside = false;
+  for (const std::string_view line : split(text, "\n")) {
+    const bool is_indented = line.starts_with("    ");
+    if (is_inside && is_indented) part += fmt::format("{}\n", line.substr(4));
+    if (!is_indented) is_inside = line.starts_with(heading);
   }
   return replace_all(part, "\\xE9", "\xE9");
 }

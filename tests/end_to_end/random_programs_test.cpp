@@ -106,10 +106,20 @@ TEST(RandomPrograms, CoverTheWholeCore) {
   const std::string all = join(alone.outcomes());
   for (const char* const ending :
        {"passed", "Panic(0x11)", "Panic(0x32)", "no data", "transfer failed", "from clause failed",
-        "Refused", "no revert", "expected events", "effects are not", "anything but",
-        "exhausted"}) {
+        "Refused", "no revert", "expected events", "effects are not", "anything but"}) {
     EXPECT_TRUE(all.find(ending) != std::string::npos) << ending;
   }
+}
+
+// The generator does not aim at calls without end, so this one is written out.
+TEST(RandomPrograms, AreJoinedByOneThatIsExhausted) {
+  const RandomProgram endless{.source = R"(
+entity Echo { routes { shout() => [ shout() ~> Echo.address() ] } }
+test "endless" for Echo { call shout() }
+)"};
+  Agreement agreement({cli::Engine::forge, cli::Engine::lean});
+  EXPECT_THAT(agreement.differences({&endless, 1}, false), IsEmpty());
+  EXPECT_THAT(agreement.outcomes(), ::testing::ElementsAre(::testing::HasSubstr("exhausted")));
 }
 
 }  // namespace
