@@ -94,14 +94,14 @@ class ScriptWriter {
       if (is_deployed) {
         steps.push_back(fill("deploy $ = $($)$",
                              {name, entity.name, init_arguments, i > 0 ? settings(entity) : ""}));
-        peers_.push_back({name + ".", i});
+        peers_.emplace_back(name + ".", i);
       } else if (entity.init && dice_.chance(70)) {
         steps.push_back(fill("$call $($)", {dice_.chance(40) ? "msg { value: 3 } " : "",
                                             entity.init->name, init_arguments}));
       }
       if (dice_.has(Feature::deployments) && !entity.identity.empty()) {
         steps.push_back(fill("let $_made = $", {name, entity.address(2)}));
-        peers_.push_back({name + "_made.", i});
+        peers_.emplace_back(name + "_made.", i);
       }
     }
     if (dice_.chance(85)) steps.emplace_back("sys { balance: 100 }");

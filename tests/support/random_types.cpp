@@ -211,7 +211,7 @@ TypeRef Types::self_containing() {
                                       .holds_cycle = true});
   inherit_from_parts(type);
   type.parts.clear();
-  const TypeRef link = dice_.choose<TypeRef>({
+  const auto* const link = dice_.choose<TypeRef>({
       {when(key != nullptr, 1), [&] { return map(key, &type); }},
       {when(key == nullptr, 1), [&] { return vector(&type); }},
       {when(key == nullptr, 1), [&] { return option(&type); }},

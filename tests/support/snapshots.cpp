@@ -41,7 +41,7 @@ class Snapshot {
     Typeds parts;
     if (type.kind == Kind::map && use_ == Use::in_route && !draft_.dice.has(Feature::map_order)) {
       // Without a loop over it, the contract need not keep the keys.
-      for (std::size_t i = 0; i < (type.parts[1]->is_key() ? 3 : 2); ++i) {
+      for (std::size_t i = 0; i < (type.parts[1]->is_key() ? 3U : 2U); ++i) {
         parts.push_back({fill("$[$]", {value.text, draft_.usual_key(type.parts[0], i, kTestSight)}),
                          type.parts[1]});
       }
