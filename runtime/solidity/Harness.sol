@@ -114,6 +114,8 @@ abstract contract Harness {
     {
         if (sender.balance < value) setBalance(sender, value);
         if (target.code.length == 0) return Outcome(true, "");
+        // Foundry refuses a payment that overflows the balance, but still takes it from the sender.
+        if (target != sender && value > type(uint256).max - target.balance) return Outcome(true, "");
         if (sender != address(this)) vm.prank(sender);
         uint256 gasBefore = gasleft();
         (bool succeeded, bytes memory reply) = target.call{value: value}(data);
