@@ -27,7 +27,7 @@ void run_build(Report& report) {
   compile(report.options, Purpose::build, c);
   if (c.diagnostics.has_errors()) return;
   const bool is_evm = c.target == project::Target::evm;
-  if (is_evm) add_saved_failures(c);
+  if (is_evm && !report.options.no_regressions) add_saved_failures(c);
   const std::vector<OutputFile> files =
       is_evm ? foundry::generate(c.ir, c.sources, c.project.settings).files
              : lean::generate(c.ir, c.sources, c.project.settings);

@@ -1,6 +1,7 @@
 #include "cli/command_line.h"
 
 #include <CLI/CLI.hpp>
+#include <cmath>
 #include <limits>
 
 #include "cli/commands.h"
@@ -42,6 +43,33 @@ CLI::Option* add_number(CLI::App& command, const std::string& name, std::optiona
     field = whole_number(name, text, least);
   };
   return command.add_option_function<std::string>(name, read, help)->option_text("N");
+}
+
+CLI::Option* add_seconds(CLI::App& command, Options& options, const std::string& help) {
+  const auto read = [&options](double seconds) {
+    constexpr double kMillisecond = 1e-3;
+    constexpr double kYear = 365.0 * 24 * 3600;
+    if (std::isnan(seconds) || seconds < kMillisecond || seconds > kYear)
+      throw CLI::ValidationError("--time", "give between 0.001 seconds and a year");
+    options.seconds = seconds;
+  };
+  return command.add_option_function<double>("--time", read, help)->option_text("SECONDS");
+}
+
+/// An option that names a file to replace. It is easily taken for a switch before an input.
+void add_output_file(CLI::App& command, const std::string& name, std::optional<std::string>& field,
+                     const std::string& help) {
+  const auto read = [&field, name](const std::string& path) {
+    const std::string extension = lower_case(std::filesystem::path{path}.extension().string());
+    if (path.empty() ||
+        contains(std::array{".cam", ".yaml", ".yml", ".failures", ".lean", ".sol"}, extension)) {
+      throw CLI::ValidationError(
+          name,
+          fmt::format("`{}` would be overwritten; name a file for the output", printable(path)));
+    }
+    field = path;
+  };
+  command.add_option_function<std::string>(name, read, help)->option_text("FILE");
 }
 
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& help,
@@ -94,12 +122,8 @@ void add_test_flags(CLI::App& test, Options& options) {
   test.add_flag("--watch", options.watches, "Run again whenever a file of the project is saved");
   CLI::Option* const thorough =
       test.add_flag("--thorough", options.thorough, "1000 times the runs");
-  constexpr double kMillisecond = 1e-3;
-  constexpr double kYear = 365.0 * 24 * 3600;
-  test.add_option("--time", options.seconds,
-                  "Search each fuzz instance and invariant for this long instead of counting runs")
-      ->check(CLI::Range(kMillisecond, kYear))
-      ->option_text("SECONDS")
+  add_seconds(test, options,
+              "Search each fuzz instance and invariant for this long instead of counting runs")
       ->excludes(test.get_option("--runs"), thorough);
   const auto read_shard = [&options](const std::string& text) {
     const std::vector<std::string_view> parts = split(text, "/");
@@ -110,22 +134,22 @@ void add_test_flags(CLI::App& test, Options& options) {
   test.add_option_function<std::string>("--shard", read_shard,
                                         "Only the K-th of N parts of the tests")
       ->option_text("K/N");
-  test.add_option("--replay", options.replay, "Run the one case that a report named")
-      ->option_text("TOKEN");
+  const auto read_token = [&options](const std::string& token) { options.replay = token; };
+  test.add_option_function<std::string>("--replay", read_token,
+                                        "Run the one case that a report named")
+      ->option_text("TOKEN")
+      ->excludes(test.get_option("--shard"));
   test.add_flag("--no-fuzz", options.no_fuzz, "Concrete tests only; also CAMBRIAN_NO_FUZZ=1")
       ->envname("CAMBRIAN_NO_FUZZ");
   test.add_flag("--no-guidance", options.no_guidance, "Draw every case blindly");
-  test.add_option("--coverage", options.coverage_file, "Write the coverage of the source, as lcov")
-      ->option_text("FILE");
+  add_output_file(test, "--coverage", options.coverage_file,
+                  "Write the coverage of the source, as lcov");
 }
 
 void add_prove_flags(CLI::App& prove, Options& options) {
   prove.add_option("--match", options.match, "Only theorems whose title or tag contains this")
       ->option_text("TEXT");
-  prove
-      .add_option("--time", options.seconds, "How long Lean may work on each theorem (default: 60)")
-      ->check(CLI::PositiveNumber)
-      ->option_text("SECONDS");
+  add_seconds(prove, options, "How long Lean may work on each theorem (default: 60)");
   add_number<std::uint16_t>(prove, "--jobs", options.jobs, 1,
                             "Proofs at a time (default: all cores)");
   add_number<std::uint64_t>(prove, "--seed", options.seed, 0, "For the search for counterexamples");
@@ -171,22 +195,24 @@ void add_commands(CLI::App& app, Invocation& out) {
   add_prove_flags(runs(add_command(app, "prove", "Prove or refute each theorem in Lean", options),
                        run_prove, {"prove", "prove --match transfer --skeletons"}),
                   options);
-  runs(add_command(app, "build", "Write a Foundry project or a Lake project", options), run_build,
-       {"build", "build --target lean -o build/lean"})
+  CLI::App& build =
+      runs(add_command(app, "build", "Write a Foundry project or a Lake project", options),
+           run_build, {"build", "build --target lean -o build/lean"});
+  build
       .add_option("-o,--output", options.output_dir,
                   "Where to write (default: the project's output_dir, else build)")
       ->option_text("DIR");
+  build.add_flag("--no-regressions", options.no_regressions, "Write no tests for saved failures");
   add_search_flags(runs(add_command(app, "mutate",
                                     "Plant defects, and show those that no test notices", options),
                         run_mutate, {"mutate", "mutate --runs 2000"}),
                    options);
-  add_search_flags(
+  CLI::App& report =
       runs(add_command(app, "report",
                        "Write verdicts, proofs, coverage and mutants as one HTML file", options),
-           run_report, {"report -o audit.html"}),
-      options)
-      .add_option("-o,--output", options.page_file, "Where to write (default: report.html)")
-      ->option_text("FILE");
+           run_report, {"report -o audit.html"});
+  add_output_file(add_search_flags(report, options), "-o,--output", options.page_file,
+                  "Where to write (default: report.html)");
   runs(*app.add_subcommand("explain", "Describe a diagnostic, with a wrong and a right example"),
        run_explain, {"explain T20"})
       .add_option("code", options.argument, "As it stands in the brackets of a diagnostic")

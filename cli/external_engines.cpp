@@ -4,6 +4,7 @@
 #include "cli/lean_tool.h"
 #include "cli/output_folder.h"
 #include "cli/process.h"
+#include "cli/tools.h"
 #include "foundry/project.h"
 #include "foundry/results.h"
 #include "lean/runner.h"
@@ -11,19 +12,6 @@
 
 namespace cambrian::cli {
 namespace {
-
-/// A tool that cannot start counts as one that failed.
-Finished run_tool(const std::vector<std::string>& command, const OutputFolder& folder,
-                  std::string_view product,
-                  const std::map<std::string, std::string>& environment = {}) {
-  try {
-    return run_process(command, folder.path(), environment);
-  } catch (const JobError& error) {
-    return {.status = -1,
-            .err = fmt::format("{}; install {} and put `{}` on PATH", error.what(), product,
-                               command[0])};
-  }
-}
 
 std::vector<ir::Verdict> run_on_forge(const Compilation& compilation, const Options& options) {
   const ir::Module& ir = compilation.ir;
@@ -42,13 +30,18 @@ std::vector<ir::Verdict> run_on_forge(const Compilation& compilation, const Opti
     environment["FOUNDRY_FUZZ_TIMEOUT"] = environment["FOUNDRY_INVARIANT_TIMEOUT"] =
         fmt::to_string(std::ceil(*options.seconds));
   }
-  // A seed repeats a run only on one thread.
-  const Finished finished = run_tool({"forge", "test", "--json", "-vv", "--root", ".", "--threads",
-                                      fmt::to_string(options.jobs.value_or(1))},
-                                     folder, "Foundry", environment);
-  auto verdicts = foundry::read_results(finished.out, ir, compilation.sources, project.tests);
-  if (verdicts && (finished.status == 0 || finished.status == 1)) return std::move(*verdicts);
-  return {ir.tests.size(), ir::Verdict{.reason = describe_failure("forge", finished)}};
+  try {
+    demand_version(kForge);
+    // A seed repeats a run only on one thread.
+    const Finished finished = run_process({"forge", "test", "--json", "-vv", "--root", ".",
+                                           "--threads", fmt::to_string(options.jobs.value_or(1))},
+                                          folder.path(), environment);
+    auto verdicts = foundry::read_results(finished.out, ir, compilation.sources, project.tests);
+    if (verdicts && (finished.status == 0 || finished.status == 1)) return std::move(*verdicts);
+    throw JobError(describe_failure("forge", finished));
+  } catch (const JobError& error) {
+    return {ir.tests.size(), ir::Verdict{.reason = error.what()}};
+  }
 }
 
 std::vector<ir::Verdict> run_on_lean(const Compilation& compilation) {
@@ -83,7 +76,7 @@ void refine(Report& report, TestResult& result) {
   if (ours.verdict.status != ir::Status::failed || ours.verdict.where != theirs.where) {
     report.notes.push_back(
         fmt::format("the built-in engine does not reproduce the failure of \"{}\". Unless it "
-                    "depends on gas, a precompile or "
+                    "depends on gas, a precompile, a send to the factory or "
                     "the number of an instance's address, that is a fault in cambrian",
                     result.test.title));
     return;

@@ -54,14 +54,7 @@ std::vector<std::string> history_lines(const ir::Module& ir, const TestResult& r
     const auto* const call = result.test.steps[deed.step].as<ir::Call>();
     if (call == nullptr) continue;
     if (!call->route && call->arguments.empty() && deed.payment().is_zero()) continue;
-    std::string name = call->route ? ir[*call->route].name : "deploy " + ir[call->entity].name;
-    const auto* const peer = ir[call->destination].as<ir::LocalRef>();
-    if (call->route && call->entity != result.test.subject && peer != nullptr) {
-      name = fmt::format("{}.{}", ir[peer->local].name, name);
-    }
-    lines.push_back(fmt::format(
-        "{}({}){}", name, ir::format_values(ir, ir.types_of(call->arguments), deed.arguments()),
-        circumstances(ir, deed)));
+    lines.push_back(search::call_text(ir, result.test, *call, deed));
   }
   return lines;
 }

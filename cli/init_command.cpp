@@ -60,7 +60,7 @@ void run_init(Report& report) {
       report.text += fmt::format("kept  {}\n", shown(file));
       continue;
     }
-    StagedFile(folder / file.path, file.text).commit();
+    replace_file(folder / file.path, file.text);
     report.text += fmt::format("wrote {}\n", shown(file));
   }
   report.text += "Run `cambrian test` there.\n";

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "cli/tools.h"
 #include "support/containers.h"
 #include "support/hash.h"
 #include "support/text.h"
@@ -27,8 +28,7 @@ fs::path cache_folder() {
 
 LeanTool::LeanTool(const LeanSettings& settings, lean::Prelude kind)
     : environment_{{"ELAN_TOOLCHAIN", settings.toolchain}} {
-  std::string inputs = run({"--version"}, ".");
-  if (!inputs.starts_with("Lean")) throw JobError("`lean --version` names no version of Lean");
+  std::string inputs = demand_version(kLean, environment_);
   const std::vector<OutputFile> files = lean::prelude_files(kind);
   for (const OutputFile& file : files) inputs += file.text;
   constexpr std::size_t kDigits = 16;
@@ -56,12 +56,7 @@ std::vector<std::string> LeanTool::command(const std::vector<std::string>& argum
 }
 
 std::string LeanTool::run(const std::vector<std::string>& arguments, const fs::path& folder) const {
-  Finished finished;
-  try {
-    finished = run_process(command(arguments), folder, environment_);
-  } catch (const JobError& error) {
-    throw JobError(fmt::format("{}; install Lean 4 and put `lean` on PATH", error.what()));
-  }
+  Finished finished = run_process(command(arguments), folder, environment_);
   if (finished.status != 0) throw JobError(describe_failure("lean", finished));
   return std::move(finished.out);
 }

@@ -1,12 +1,12 @@
 #include "cli/markup.h"
 
-#include "support/containers.h"
+#include "cli/terminal.h"
 #include "support/text.h"
 
 namespace cambrian::cli {
 
 std::string escaped(std::string_view text) {
-  std::string safe = join(map_each(split(text, "\n"), printable), "\n");
+  std::string safe = printable_lines(text);
   // The last two are characters that XML forbids.
   for (const auto& [from, to] : {std::pair{"&", "&amp;"},
                                  {"<", "&lt;"},

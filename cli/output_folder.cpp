@@ -1,8 +1,8 @@
 #include "cli/output_folder.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
-#include <deque>
 #include <optional>
 #include <set>
 
@@ -36,16 +36,40 @@ Manifest read_manifest(const fs::path& file) {
   return manifest;
 }
 
-void write_manifest(const fs::path& file, const Manifest& manifest) {
+/// Where files are written before they are moved into place. What a killed run left goes with it.
+struct Staging {
+  explicit Staging(fs::path folder) : path(std::move(folder)) {}
+  Staging(const Staging&) = delete;
+  Staging& operator=(const Staging&) = delete;
+  Staging(Staging&&) = delete;
+  Staging& operator=(Staging&&) = delete;
+  ~Staging() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+  }
+
+  fs::path path;
+};
+
+void write_manifest(const Staging& staging, const fs::path& file, const Manifest& manifest) {
   std::string text = fmt::format("{}\n", kManifestHeader);
   for (const auto& [path, hash] : manifest) text += fmt::format("{} {}\n", path, hash);
-  StagedFile(file, text).commit();
+  write_file(staging.path / file.filename(), text);
+  move_file(staging.path / file.filename(), file);
 }
 
 /// The text of a regular file. A link or a folder is never one of ours.
 std::optional<std::string> regular_text(const fs::path& path) {
   return fs::is_regular_file(fs::symlink_status(path)) ? std::optional{read_file(path)}
                                                        : std::nullopt;
+}
+
+void demand_writable(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (!error && access(folder.c_str(), W_OK) != 0) error.assign(errno, std::generic_category());
+  if (error)
+    throw JobError(fmt::format("cannot write in {}: {}", folder.string(), error.message()));
 }
 
 [[noreturn]] void refuse(const std::vector<std::string>& paths) {
@@ -82,13 +106,17 @@ OutputChanges OutputFolder::update(std::string_view target, const std::vector<Ou
   if (!in_the_way.empty()) refuse(in_the_way);
 
   // Everything is on disk before anything is replaced, so a full disk leaves the old output whole.
-  std::deque<StagedFile> staged;
-  for (const OutputFile* const file : changed) staged.emplace_back(path_ / file->path, file->text);
+  const Staging staging(path_ / kPrivateFolder / "staged");
+  for (const OutputFile* const file : changed) {
+    write_file(staging.path / file->path, file->text);
+    demand_writable((path_ / file->path).parent_path());
+  }
   // While files change, both versions count as ours, so that a kill leaves nothing in the way.
   Manifest both = before;
   both.insert(after.begin(), after.end());
-  if (both != before) write_manifest(manifest_file, both);
-  for (StagedFile& file : staged) file.commit();
+  if (both != before) write_manifest(staging, manifest_file, both);
+  for (const OutputFile* const file : changed)
+    move_file(staging.path / file->path, path_ / file->path);
 
   OutputChanges changes{.written = changed.size(), .unchanged = files.size() - changed.size()};
   for (const auto& [path, hash] : before) {
@@ -96,7 +124,7 @@ OutputChanges OutputFolder::update(std::string_view target, const std::vector<Ou
         fs::remove(path_ / path))
       ++changes.removed;
   }
-  if (after != both) write_manifest(manifest_file, after);
+  if (after != both) write_manifest(staging, manifest_file, after);
   return changes;
 }
 

@@ -55,7 +55,7 @@ void write_warnings(Writer& out, const Report& report) {
   out.lines(R"(<h2>Warnings</h2><ul class="card">)");
   for (const std::string& note : report.notes) out.line("<li>{}</li>", escaped(note));
   for (const Diagnostic& found : all) {
-    out.line("<li>{} {} {}</li>", badge("caution", found.code), escaped(found.message),
+    out.line("<li>{} {} {}</li>", badge(Tone::caution, found.code), escaped(found.message),
              place_link(c, found.span));
   }
   out.lines("</ul>");
@@ -68,8 +68,10 @@ std::span<const Proof> proofs_of(const Report& report) {
                                                   : std::span<const Proof>{};
 }
 
-std::string badge(std::string_view tone, std::string_view word) {
-  return fmt::format(R"(<span class="badge {}">{}</span>)", tone, escaped(word));
+std::string badge(Tone tone, std::string_view word) {
+  constexpr std::array kClasses{"strong", "faint", "good", "bad", "caution"};
+  return fmt::format(R"(<span class="badge {}">{}</span>)", kClasses[index_of(tone)],
+                     escaped(word));
 }
 
 std::string line_anchor(FileId file, std::uint32_t line) {

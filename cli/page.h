@@ -15,7 +15,7 @@ void write_sources(Writer& out, const Report& report);
 
 std::span<const Proof> proofs_of(const Report& report);
 /// A word in the colour of its tone.
-std::string badge(std::string_view tone, std::string_view word);
+std::string badge(Tone tone, std::string_view word);
 /// `file:line`, as a link if the page shows that file.
 std::string place_link(const Compilation& c, Span span);
 std::string line_anchor(FileId file, std::uint32_t line);

@@ -8,16 +8,6 @@ namespace {
 
 using ir::Status;
 
-std::string_view tone_of(Status status) {
-  if (status == Status::passed) return "good";
-  return status == Status::skipped ? "faint" : "bad";
-}
-
-std::string_view tone_of(Standing standing) {
-  if (standing == Standing::proved) return "good";
-  return standing == Standing::open ? "caution" : "bad";
-}
-
 class ClaimWriter {
  public:
   ClaimWriter(Writer& out, const Report& report)
@@ -51,7 +41,7 @@ class ClaimWriter {
     const Status status = amiss == results.end() ? Status::passed : (*amiss)->verdict().status;
     const Proof* const proof = proof_of(claim);
     const bool is_well =
-        status == Status::passed && (proof == nullptr || tone_of(proof->standing) != "bad");
+        status == Status::passed && (proof == nullptr || tone_of(proof->standing) != Tone::bad);
     out_.line(
         R"(<details class="card"{}><summary>{}{}<b>{}</b><span class="kind">{} of {}</span>{}</summary>)",
         is_well && kind != "invariant" ? "" : " open", badge(tone_of(status), status_word(status)),

@@ -13,7 +13,7 @@ void write_survivor(Writer& out, const Sources& sources, const MutantResult& sur
   const strength::Diff diff = strength::diff_of(survivor.mutant, sources);
   out.line(
       R"(<tr class="survivor"><td><td><td><div>{} {}<pre><del>{}</del><ins>{}</ins>{}</pre></div>)",
-      badge("bad", "survived"), escaped(survivor.mutant.change), code(trim(diff.before)),
+      badge(Tone::bad, "survived"), escaped(survivor.mutant.change), code(trim(diff.before)),
       code(trim(diff.after)), escaped(witness_text(survivor)));
 }
 
@@ -61,8 +61,8 @@ void write_sources(Writer& out, const Report& report) {
     }
   }
   out.line(R"(<h2 id="source">Source</h2><p>Beside each line is how often it ran. {} {} {}</p>)",
-           badge("good", "reached"), badge("caution", "a branch not taken"),
-           badge("bad", "never reached"));
+           badge(Tone::good, "reached"), badge(Tone::caution, "a branch not taken"),
+           badge(Tone::bad, "never reached"));
   for (const auto& [id, probes] : c.probes) write_file(out, c, id, survivors);
 }
 

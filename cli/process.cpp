@@ -5,7 +5,7 @@
 #include <array>
 #include <reproc++/run.hpp>
 
-#include "support/containers.h"
+#include "cli/terminal.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -74,11 +74,8 @@ std::optional<Finished> follow_process(const std::vector<std::string>& command,
 std::string describe_failure(std::string_view tool, const Finished& finished) {
   constexpr std::size_t kLongest = 2000;
   const std::string output = fmt::format("{}\n{}", trim(finished.err), trim(finished.out));
-  const std::string shown =
-      join(map_each(split(first_characters(trim(output), kLongest), "\n"), printable), "\n");
-  return finished.status < 0
-             ? shown
-             : fmt::format("{} failed with exit status {}:\n{}", tool, finished.status, shown);
+  const std::string shown = printable_lines(first_characters(trim(output), kLongest));
+  return fmt::format("{} failed with exit status {}:\n{}", tool, finished.status, shown);
 }
 
 }  // namespace cambrian::cli

@@ -27,7 +27,7 @@ std::optional<Finished> follow_process(const std::vector<std::string>& command,
                                        const std::function<void(std::string_view)>& on_line,
                                        const std::function<bool()>& is_overdue);
 
-/// The start of what a tool printed, and its exit status unless that is negative.
+/// The start of what a tool printed, and its exit status.
 std::string describe_failure(std::string_view tool, const Finished& finished);
 
 }  // namespace cambrian::cli

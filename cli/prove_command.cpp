@@ -6,6 +6,7 @@
 #include "cli/prove_lean.h"
 #include "cli/prove_memory.h"
 #include "cli/prove_search.h"
+#include "cli/tools.h"
 #include "support/hash.h"
 #include "support/text.h"
 
@@ -23,8 +24,7 @@ constexpr std::size_t kBatch = 12;
 std::vector<Proof> select_theorems(const ir::Module& ir, const lean::Names& names,
                                    const std::optional<std::string>& match) {
   const auto matches = [&](const ir::Theorem& theorem) {
-    return !match || theorem.title.find(*match) != std::string::npos ||
-           theorem.tag.find(*match) != std::string::npos;
+    return !match || is_matched(theorem, *match);
   };
   std::vector<Proof> proofs;
   for (std::size_t i = 0; i < ir.theorems.size(); ++i) {
@@ -39,7 +39,7 @@ std::vector<Proof> select_theorems(const ir::Module& ir, const lean::Names& name
     }
   }
   if (match && proofs.empty()) {
-    throw JobError(fmt::format("no theorem's title or tag contains `{}`", printable(*match)));
+    throw NothingToUse(fmt::format("no theorem's title or tag contains `{}`", printable(*match)));
   }
   return proofs;
 }
@@ -138,8 +138,7 @@ class Prover {
     in_parallel(proofs.size(), threads_, [&](std::size_t i) {
       const auto start = std::chrono::steady_clock::now();
       search_theorem(c_, *proofs[i], effort, progress_.control());
-      proofs[i]->seconds +=
-          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+      proofs[i]->seconds += search::seconds_since(start);
     });
   }
 
@@ -221,12 +220,10 @@ void write_skeletons(Report& report, const lean::Names& names, const std::vector
   for (const Proof& proof : proofs) {
     const fs::path file = hand_proof_file(report.compilation, proof);
     if (proof.standing != Standing::open || fs::exists(fs::symlink_status(file))) continue;
-    write_file(file, lean::skeleton(report.compilation.ir, names, proof.theorem));
+    replace_file(file, lean::skeleton(report.compilation.ir, names, proof.theorem));
     report.notes.push_back("wrote " + file.string());
   }
 }
-
-}  // namespace
 
 void prove_theorems(Report& report) {
   const Options& options = report.options;
@@ -240,11 +237,11 @@ void prove_theorems(Report& report) {
   const fs::path folder = c.project.output_dir / kPrivateFolder / "prove";
   const FolderLock lock(folder);
   ProofMemory memory(folder / "results.json");
-  memory.settings = fmt::format("{} {} {}", options.seconds.value_or(kDefaultSeconds),
-                                settings.fuzz.seed, settings.lean.proof_helpers);
+  const std::string effort = fmt::format("{} {} {}", options.seconds.value_or(kDefaultSeconds),
+                                         settings.fuzz.seed, settings.lean.proof_helpers);
 
   std::vector<Proof*> pending;
-  std::vector<std::string> keys;
+  std::vector<ProofMemory::Key> keys;
   for (Proof& proof : proofs) {
     std::string inputs =
         tool.fingerprint() + lean::dependencies_of(c.ir, c.sources, names, proof.theorem);
@@ -252,7 +249,8 @@ void prove_theorems(Report& report) {
       proof.hand_proof = file.string();
       inputs += "\nby hand\n" + read_file(file);
     }
-    const std::string key = sha256(inputs).hex();
+    const ProofMemory::Key key{.claim = sha256(inputs).hex(),
+                               .search = sha256(effort + search_inputs(c, proof)).hex()};
     memory.recall(c.ir, key, proof);
     if (proof.is_remembered) continue;
     pending.push_back(&proof);
@@ -267,6 +265,8 @@ void prove_theorems(Report& report) {
   if (options.writes_skeletons) write_skeletons(report, names, proofs);
   report.proofs = std::move(proofs);
 }
+
+}  // namespace
 
 void run_prove(Report& report) {
   report.options.engine = Engine::lean;

@@ -13,13 +13,14 @@ ProofMemory::ProofMemory(std::filesystem::path file) : file_(std::move(file)) {
   if (!records_.is_object()) records_ = Json::object();
 }
 
-void ProofMemory::recall(const ir::Module& ir, const std::string& key, Proof& proof) const {
+void ProofMemory::recall(const ir::Module& ir, const Key& key, Proof& proof) const {
   Proof known = proof;
   try {
     const Json& record = records_.at(proof.name);
     known.standing = std::min(record.at("standing").get<Standing>(), Standing::open);
-    if (record.at("key") != key) return;
-    if (known.standing == Standing::open && record.at("settings") != settings) return;
+    if (record.at("key") != key.claim) return;
+    const bool is_final = known.standing == Standing::proved || known.standing == Standing::vacuous;
+    if (!is_final && record.at("search") != key.search) return;
     record.at("axioms").get_to(known.axioms);
     record.at("reason").get_to(known.reason);
     record.at("goal").get_to(known.goal);
@@ -38,12 +39,12 @@ void ProofMemory::recall(const ir::Module& ir, const std::string& key, Proof& pr
   proof = std::move(known);
 }
 
-void ProofMemory::remember(const ir::Module& ir, const std::string& key, const Proof& proof) {
+void ProofMemory::remember(const ir::Module& ir, const Key& key, const Proof& proof) {
   if (proof.standing == Standing::error) return;
   const std::optional<ir::Example>& example = proof.search.verdict().counterexample;
   records_[proof.name] = {
-      {"key", key},
-      {"settings", settings},
+      {"key", key.claim},
+      {"search", key.search},
       {"standing", proof.standing},
       {"axioms", proof.axioms},
       {"reason", proof.reason},
@@ -54,7 +55,7 @@ void ProofMemory::remember(const ir::Module& ir, const std::string& key, const P
 }
 
 void ProofMemory::save() const {
-  StagedFile(file_, records_.dump(1, ' ', false, Json::error_handler_t::replace)).commit();
+  replace_file(file_, records_.dump(1, ' ', false, Json::error_handler_t::replace));
 }
 
 }  // namespace cambrian::cli

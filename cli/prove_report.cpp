@@ -4,18 +4,6 @@
 #include "support/writer.h"
 
 namespace cambrian::cli {
-namespace {
-
-Tone tone_of(Standing standing) {
-  if (standing == Standing::proved) return Tone::good;
-  return standing == Standing::open ? Tone::caution : Tone::bad;
-}
-
-std::string lines_of(const std::string& text) {
-  return join(map_each(split(text, "\n"), printable), "\n");
-}
-
-}  // namespace
 
 std::string proof_details(const Report& report, const Proof& proof, std::FILE* stream) {
   Writer out(2);
@@ -28,9 +16,10 @@ std::string proof_details(const Report& report, const Proof& proof, std::FILE* s
     out.line("the engine found no counterexample in {}",
              counted(verdict.cases, proof.search.test.is_invariant() ? "trace" : "case"));
   }
-  if (!proof.reason.empty()) out.lines(lines_of(proof.reason) + (proof.goal.empty() ? "" : ":"));
+  if (!proof.reason.empty())
+    out.lines(printable_lines(proof.reason) + (proof.goal.empty() ? "" : ":"));
   const auto goal = out.indented();
-  if (!proof.goal.empty()) out.lines(lines_of(proof.goal));
+  if (!proof.goal.empty()) out.lines(printable_lines(proof.goal));
   return out.text();
 }
 
@@ -63,6 +52,12 @@ std::string proofs_text(const Report& report, const std::vector<Proof>& proofs) 
     const auto body = out.indented();
     out.lines(proof_details(report, proof, stdout));
   }
+  out.gap();
+  out.lines(proof_totals(proofs));
+  return out.text();
+}
+
+std::string proof_totals(std::span<const Proof> proofs) {
   std::vector<std::string> totals;
   for (const Standing standing :
        {Standing::proved, Standing::refuted, Standing::vacuous, Standing::open, Standing::error}) {
@@ -72,10 +67,9 @@ std::string proofs_text(const Report& report, const std::vector<Proof>& proofs) 
     }
   }
   const auto remembered = std::ranges::count_if(proofs, &Proof::is_remembered);
-  out.gap();
-  out.line("{}{}", join(totals),
-           remembered == 0 ? "" : fmt::format("; {} unchanged since the last run", remembered));
-  return out.text();
+  return fmt::format(
+      "{}{}", join(totals),
+      remembered == 0 ? "" : fmt::format("; {} unchanged since the last run", remembered));
 }
 
 }  // namespace cambrian::cli

@@ -1,6 +1,9 @@
 #include "cli/prove_search.h"
 
 #include "cli/report.h"
+#include "ir/evaluate.h"
+#include "ir/print.h"
+#include "ir/world.h"
 #include "support/text.h"
 
 namespace cambrian::cli {
@@ -26,6 +29,30 @@ std::optional<ir::Example> carried_over(const ir::Module& ir, const ir::Test& fr
     carried.inputs.push_back(example.inputs[static_cast<std::size_t>(same - from.inputs.begin())]);
   }
   return carried;
+}
+
+/// The inputs with which the theorem is likeliest to do what one of its concrete tests does.
+ir::Example spelt_out(const ir::Module& ir, const ir::Test& concrete, const ir::Test& theorem) {
+  ir::Bindings known;
+  Map<std::string, ir::Value> named{{"msg::sender", {.word = ir::kTester}}};
+  const auto note = [&](const std::string& name, ir::ExprId value) {
+    if (auto found = ir::evaluate(ir, value, known).value) named[name] = std::move(*found);
+  };
+  for (const ir::MemberId id : ir[concrete.subject].members) {
+    if (const std::optional<ir::ExprId> initial = ir[id].initial) note(ir[id].name, *initial);
+  }
+  for (const ir::Step& step : concrete.steps) {
+    if (const auto* const pin = step.as<ir::Pin>()) note(ir[pin->member].name, pin->value);
+    const auto* const bound = step.as<ir::Bind>();
+    if (bound == nullptr) continue;
+    if (auto found = ir::evaluate(ir, bound->value, known).value) known[bound->local] = *found;
+  }
+  return {.inputs = map_each(theorem.inputs, [&](const ir::Input& input) {
+            if (known.contains(input.local)) return known.at(input.local);
+            const bool is_named =
+                input.role != ir::Input::Role::parameter && named.contains(input.name);
+            return is_named ? named.at(input.name) : ir::default_of(ir, ir[input.local].type);
+          })};
 }
 
 std::vector<search::Plan> plans_for(const Settings& settings, const ir::Test& test, Effort effort) {
@@ -100,7 +127,8 @@ class Search {
   }
 
   void adopt(const ir::Test& instance, const ir::Example& example) {
-    std::optional<ir::Example> own = carried_over(ir_, instance, example, test_);
+    std::optional<ir::Example> own = instance.is_fuzz ? carried_over(ir_, instance, example, test_)
+                                                      : spelt_out(ir_, instance, test_);
     if (own && instance.actions.size() == test_.actions.size()) own->moves = example.moves;
     std::string misfit;
     if (own) own = tester_.fit(*own, misfit);
@@ -133,6 +161,17 @@ ir::Test test_of(const ir::Theorem& theorem) {
   static_cast<ir::Case&>(test) = theorem;
   test.is_fuzz = theorem.is_invariant() || !theorem.inputs.empty();
   return test;
+}
+
+std::string search_inputs(const Compilation& c, const Proof& proof) {
+  std::string text;
+  for (const ir::Test& instance : c.ir.tests) {
+    if (!is_instance_of(instance, proof.search.test)) continue;
+    const search::Plan plan = search::plan_for(c.project.settings, instance);
+    text += fmt::format("{} {} {} {} {}\n{}", plan.seed, plan.runs, plan.depth, plan.max_size,
+                        plan.max_local_rejects, ir::print(c.ir, instance));
+  }
+  return text;
 }
 
 void search_theorem(const Compilation& c, Proof& proof, Effort effort, search::Control& control) {

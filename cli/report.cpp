@@ -38,6 +38,16 @@ std::string_view to_string(ir::Status status) {
       {"passed", "failed", "gave_up", "skipped", "error"})[index_of(status)];
 }
 
+Tone tone_of(ir::Status status) {
+  if (status == ir::Status::passed) return Tone::good;
+  return status == ir::Status::skipped ? Tone::faint : Tone::bad;
+}
+
+Tone tone_of(Standing standing) {
+  if (standing == Standing::proved) return Tone::good;
+  return standing == Standing::open ? Tone::caution : Tone::bad;
+}
+
 std::string_view kind_of(const ir::Test& test) {
   if (test.is_invariant()) return "invariant";
   return test.is_fuzz ? "fuzz" : "test";

@@ -9,6 +9,7 @@
 #include "cli/mutation.h"
 #include "cli/output_folder.h"
 #include "cli/prove.h"
+#include "cli/terminal.h"
 #include "search/tester.h"
 
 namespace cambrian::cli {
@@ -29,12 +30,15 @@ struct Report {
   std::optional<std::vector<Proof>> proofs;
   /// Of `report`, which proves the program as it is without probes. Null if Lean is not there.
   std::unique_ptr<Report> proving;
+  bool is_page_written = false;
 
   [[nodiscard]] bool is_interrupted() const;
   [[nodiscard]] ExitStatus status() const;
 };
 
 std::string_view to_string(ir::Status status);
+Tone tone_of(ir::Status status);
+Tone tone_of(Standing standing);
 std::string status_word(ir::Status status);
 /// What stands in brackets after a verdict.
 std::string counts_text(const Report& report, const TestResult& result);
@@ -60,6 +64,8 @@ std::string witness_text(const MutantResult& survivor);
 /// Why a theorem is not proved.
 std::string proof_details(const Report& report, const Proof& proof, std::FILE* stream);
 std::string proofs_text(const Report& report, const std::vector<Proof>& proofs);
+std::string mutation_totals(const Report& report, const Mutation& mutation);
+std::string proof_totals(std::span<const Proof> proofs);
 std::string human_text(const Report& report);
 std::string json_text(const Report& report);
 std::string junit_text(const Report& report);

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/page.h"
+#include "cli/tools.h"
 
 namespace cambrian::cli {
 
@@ -8,8 +9,12 @@ void run_report(Report& report) {
   if (!file) file = "report.html";
   run_test(report, Purpose::mutate);
   if (!report.results) return;
-  if (!try_mutants(report)) {
-    report.notes.emplace_back("no mutants were tried, because the tests do not all pass");
+  // A part that could not be done makes the exit status 2, but the page has the others.
+  try {
+    if (!try_mutants(report))
+      report.notes.emplace_back("no mutants were tried, because the tests do not all pass");
+  } catch (const JobError& error) {
+    report.problem = error.what();
   }
   auto proving = std::make_unique<Report>();
   proving->options = report.options;
@@ -17,10 +22,13 @@ void run_report(Report& report) {
   try {
     run_prove(*proving);
     report.proving = std::move(proving);
-  } catch (const JobError& error) {
+  } catch (const NothingToUse& error) {
     report.notes.push_back(fmt::format("there are no proofs: {}", error.what()));
+  } catch (const JobError& error) {
+    report.problem = fmt::format("there are no proofs: {}", error.what());
   }
-  StagedFile(*file, page_text(report)).commit();
+  replace_file(*file, page_text(report));
+  report.is_page_written = true;
 }
 
 }  // namespace cambrian::cli

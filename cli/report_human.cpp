@@ -1,4 +1,5 @@
 #include "cli/history.h"
+#include "cli/page.h"
 #include "cli/report.h"
 #include "cli/reproduce.h"
 #include "cli/terminal.h"
@@ -9,11 +10,6 @@ namespace cambrian::cli {
 namespace {
 
 using ir::Status;
-
-Tone tone_of(Status status) {
-  if (status == Status::passed) return Tone::good;
-  return status == Status::skipped ? Tone::faint : Tone::bad;
-}
 
 std::string totals(const Report& report, const std::vector<TestResult>& results) {
   if (results.empty()) return "There are no tests to run.";
@@ -26,7 +22,10 @@ std::string totals(const Report& report, const std::vector<TestResult>& results)
     parts.push_back(fmt::format("{} {}", count,
                                 status == Status::error ? "could not run" : status_word(status)));
   }
-  return fmt::format("{}; seed {}", join(parts), report.seed.value_or(0));
+  const std::uint64_t seed = report.seed.value_or(0);
+  const std::uint64_t of_traces = report.compilation.project.settings.invariant.seed;
+  return fmt::format("{}; seed {}{}", join(parts), seed,
+                     of_traces == seed ? "" : fmt::format(", and {} for invariants", of_traces));
 }
 
 void write_listing(Writer& out, const Report& report, const std::vector<TestResult>& results) {
@@ -99,7 +98,7 @@ std::string details_text(const Report& report, const TestResult& result, std::FI
     if (text.empty()) return;
     out.lines(terminal.paint(Tone::strong, heading));
     const auto body = out.indented();
-    out.lines(join(map_each(split(text, "\n"), printable), "\n"));
+    out.lines(printable_lines(text));
   };
   if (verdict.where) out.lines(terminal.excerpt(compilation.sources, *verdict.where, Tone::bad));
   out.lines(verdict.reason);
@@ -114,7 +113,7 @@ std::string details_text(const Report& report, const TestResult& result, std::FI
           join(history_lines(compilation.ir, result), "\n"));
   section("logs:", join(log_lines(compilation.ir, result), "\n"));
   // The case of a theorem belongs to no instance, so nothing can replay it.
-  if (!test.is_fuzz || (report.proofs && !report.results)) return out.text();
+  if (!test.is_fuzz || report.proofs) return out.text();
   section("hint:", hint_for(result));
   section("run it again:", replay_command(report, result, example));
   section(test.is_invariant() ? "or paste this beside the invariant:"
@@ -138,9 +137,10 @@ std::string messages_text(const Report& report) {
     text += fmt::format("{}, which --deny-warnings refuses\n", counted(all.size(), "warning"));
   }
   for (const std::string& note : report.notes)
-    text += fmt::format("{} {}\n", terminal.paint(Tone::strong, "note:"), printable(note));
+    text += fmt::format("{} {}\n", terminal.paint(Tone::strong, "note:"), printable_lines(note));
   if (report.problem)
-    text += fmt::format("{} {}\n", terminal.paint(Tone::bad, "error:"), *report.problem);
+    text += fmt::format("{} {}\n", terminal.paint(Tone::bad, "error:"),
+                        printable_lines(*report.problem));
   return text;
 }
 
@@ -154,14 +154,16 @@ std::string human_text(const Report& report) {
              counted(report.output->written, "file"), report.output->unchanged,
              report.output->removed, is_evm ? "forge test" : "lake build");
   }
-  if (report.proofs && !report.results) return proofs_text(report, *report.proofs);
+  if (report.proofs) return proofs_text(report, *report.proofs);
   if (report.mutation && !report.options.page_file) return mutation_text(report);
   if (report.results)
     (report.options.list ? write_listing : write_results)(out, report, *report.results);
   std::string text = out.text() + coverage_text(report);
-  if (report.options.page_file && report.results && !report.problem) {
-    text += fmt::format("\nThe report is in {}.\n", printable(*report.options.page_file));
-  }
+  if (!report.is_page_written) return text;
+  text += "\n";
+  if (report.mutation) text += mutation_totals(report, *report.mutation) + "\n";
+  if (!proofs_of(report).empty()) text += proof_totals(proofs_of(report)) + "\n";
+  text += fmt::format("The report is in {}.\n", printable(report.options.page_file.value_or("")));
   return text;
 }
 

@@ -91,7 +91,8 @@ Json result_json(const Report& report, const TestResult& result) {
   object["seconds"] = verdict.seconds;
   if (test.is_fuzz) object["exhausted"] = result.finding.covers_domain;
   add_move_counts(object, result);
-  if (test.seed) object["seed"] = fmt::to_string(*test.seed);
+  const std::uint64_t seed = search::plan_for(report.compilation.project.settings, test).seed;
+  if (test.seed || seed != report.seed) object["seed"] = fmt::to_string(seed);
   if (!verdict.reason.empty()) object["reason"] = full_reason(sources, verdict);
   if (verdict.where) add_position(object["at"], sources, *verdict.where);
   if (verdict.counterexample && verdict.status == ir::Status::failed)
@@ -179,7 +180,7 @@ std::string json_text(const Report& report) {
   }
   if (report.results && compilation.tally) root["coverage"] = coverage_json(compilation);
   if (report.proofs) {
-    root[report.results ? "proofs" : "results"] =
+    root["results"] =
         map_each(*report.proofs, [&](const Proof& proof) { return proof_json(report, proof); });
   }
   if (report.mutation) {

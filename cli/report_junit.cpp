@@ -46,7 +46,7 @@ void write_case(Writer& out, const Report& report, const TestResult& result) {
   out.line("</testcase>");
 }
 
-/// A run that never came to its tests must not look like one without failures.
+/// A run that could not be finished must not look like one without failures.
 void write_refusal(Writer& out, const Report& report) {
   std::vector<std::string> reasons;
   for (const Diagnostic& found : report.compilation.shown_diagnostics()) {
@@ -68,9 +68,8 @@ std::string junit_text(const Report& report) {
   out.line(R"(<?xml version="1.0" encoding="UTF-8"?>)");
   out.line("<testsuites>");
   const auto root = out.indented();
-  if (!report.results || report.problem) {
-    write_refusal(out, report);
-  } else {
+  if (!report.results || report.problem) write_refusal(out, report);
+  if (report.results) {
     Map<ir::EntityId, std::vector<const TestResult*>> suites;
     for (const TestResult& result : *report.results) suites[result.test.subject].push_back(&result);
     for (const auto& [entity, results] : suites) {

@@ -76,12 +76,15 @@ std::string mutation_text(const Report& report) {
     }
     out.gap();
   }
-  const std::size_t all = report.mutation->mutants.size();
-  const std::size_t killed = report.mutation->killed();
-  if (all == 0) return "There is nothing to mutate.\n";
-  out.line("{} of {} killed ({}%); seed {}", killed, counted(all, "mutant"), 100 * killed / all,
-           report.seed.value_or(0));
+  out.lines(mutation_totals(report, *report.mutation));
   return out.text();
+}
+
+std::string mutation_totals(const Report& report, const Mutation& mutation) {
+  const std::size_t all = mutation.mutants.size();
+  if (all == 0) return "There is nothing to mutate.";
+  return fmt::format("{} of {} killed ({}%); seed {}", mutation.killed(), counted(all, "mutant"),
+                     100 * mutation.killed() / all, report.seed.value_or(0));
 }
 
 }  // namespace cambrian::cli

@@ -15,26 +15,7 @@ std::string shell_word(const std::string& text) {
   return is_plain ? text : fmt::format("'{}'", replace_all(text, "'", "'\\''"));
 }
 
-}  // namespace
-
-std::string braced(const std::vector<std::string>& entries) {
-  constexpr std::size_t kLongestLine = 70;
-  const std::string line = join(entries);
-  if (line.size() > kLongestLine) return fmt::format("{{\n    {},\n}}", join(entries, ",\n    "));
-  return entries.empty() ? "{}" : fmt::format("{{ {} }}", line);
-}
-
-std::string replay_command(const Report& report, const TestResult& result,
-                           const ir::Example& example) {
-  std::vector<std::string> words{"cambrian", "test"};
-  if (const auto& file = report.options.project_file)
-    append(words, std::array{std::string{"--project"}, *file});
-  append(words, report.options.inputs);
-  append(words, std::array{std::string{"--replay"},
-                           search::replay_token(report.compilation.ir, result.test, example)});
-  return join(map_each(words, shell_word), " ");
-}
-
+/// An instance that fails in the same way once it is pasted into the property. Empty if none can.
 std::string pasteable_instance(const Compilation& compilation, const TestResult& result) {
   const ir::Module& ir = compilation.ir;
   const ir::Test& test = result.test;
@@ -74,6 +55,26 @@ std::string pasteable_instance(const Compilation& compilation, const TestResult&
   if (!pins.empty()) text += " with " + braced(pins);
   if (!context.empty()) text += " ctx " + braced(context);
   return text;
+}
+
+}  // namespace
+
+std::string braced(const std::vector<std::string>& entries) {
+  constexpr std::size_t kLongestLine = 70;
+  const std::string line = join(entries);
+  if (line.size() > kLongestLine) return fmt::format("{{\n    {},\n}}", join(entries, ",\n    "));
+  return entries.empty() ? "{}" : fmt::format("{{ {} }}", line);
+}
+
+std::string replay_command(const Report& report, const TestResult& result,
+                           const ir::Example& example) {
+  std::vector<std::string> words{"cambrian", "test"};
+  if (const auto& file = report.options.project_file)
+    append(words, std::array{std::string{"--project"}, *file});
+  append(words, report.options.inputs);
+  append(words, std::array{std::string{"--replay"},
+                           search::replay_token(report.compilation.ir, result.test, example)});
+  return join(map_each(words, shell_word), " ");
 }
 
 void write_pasteable(const Compilation& compilation, std::vector<TestResult>& results) {

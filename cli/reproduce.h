@@ -12,9 +12,6 @@ std::string replay_command(const Report& report, const TestResult& result,
 /// Some entries in braces, on one line if they are short.
 std::string braced(const std::vector<std::string>& entries);
 
-/// An instance that fails in the same way once it is pasted into the property. Empty if none can.
-std::string pasteable_instance(const Compilation& compilation, const TestResult& result);
-
 /// Gives each result with a counterexample its `pasteable`.
 void write_pasteable(const Compilation& compilation, std::vector<TestResult>& results);
 

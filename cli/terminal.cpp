@@ -14,6 +14,10 @@ std::string displayed(std::string_view text) { return printable(replace_all(text
 
 }  // namespace
 
+std::string printable_lines(std::string_view text) {
+  return join(map_each(split(text, "\n"), printable), "\n");
+}
+
 bool is_lively(std::FILE* stream) {
   const char* const refusal = std::getenv("NO_COLOR");
   return stream != nullptr && isatty(fileno(stream)) != 0 &&

@@ -13,6 +13,9 @@ enum class Tone : std::uint8_t { strong, faint, good, bad, caution };
 /// Whether a stream is a terminal that wants colour and progress.
 bool is_lively(std::FILE* stream);
 
+/// Like `printable`, but it keeps the line breaks.
+std::string printable_lines(std::string_view text);
+
 /// Text for one stream, in colour if that suits it.
 class Terminal {
  public:

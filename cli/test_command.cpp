@@ -15,10 +15,7 @@ namespace {
 constexpr std::uint32_t kMostRuns = std::numeric_limits<std::uint32_t>::max();
 
 void keep_matching(std::vector<TestResult>& results, const std::string& text) {
-  std::erase_if(results, [&](const TestResult& result) {
-    return result.test.title.find(text) == std::string::npos &&
-           result.test.tag.find(text) == std::string::npos;
-  });
+  std::erase_if(results, [&](const TestResult& result) { return !is_matched(result.test, text); });
   if (results.empty())
     throw JobError(
         fmt::format("no title or tag contains `{}`; --list shows them all", printable(text)));
@@ -101,6 +98,10 @@ void run_selected(Report& report, std::vector<TestResult>& results) {
 
 }  // namespace
 
+bool is_matched(const ir::Case& test, std::string_view text) {
+  return test.title.find(text) != std::string::npos || test.tag.find(text) != std::string::npos;
+}
+
 void run_test(Report& report, Purpose purpose) {
   const Options& options = report.options;
   Compilation& c = report.compilation;
@@ -114,7 +115,7 @@ void run_test(Report& report, Purpose purpose) {
   if (!options.list) run_selected(report, results);
   report.results = std::move(results);
   if (options.coverage_file && !options.list) {
-    StagedFile(*options.coverage_file, lcov_text(c.probes, *c.tally, c.sources)).commit();
+    replace_file(*options.coverage_file, lcov_text(c.probes, *c.tally, c.sources));
   }
 }
 

@@ -7,7 +7,6 @@
 #include "ir/walk.h"
 #include "ir/world.h"
 #include "lower/lower.h"
-#include "project/load.h"
 #include "support/text.h"
 #include "support/writer.h"
 #include "syntax/parse.h"
@@ -80,16 +79,15 @@ std::string with_blocks(std::string text, const ast::Derived& derived, const Sou
   return done + text;
 }
 
-/// The program, read again so that tests can be added to it. Its files come after the first ones.
+/// The program, parsed again so that tests can be added to it.
 struct Reading {
-  explicit Reading(const Compilation& compilation)
-      : sources(compilation.sources),
-        project(compilation.project),
-        syntax(project::load_program(project, sources, diagnostics)) {}
+  explicit Reading(const Compilation& compilation) : sources(compilation.sources) {
+    for (const FileId file : compilation.project.loaded)
+      syntax::parse(sources, file, syntax, diagnostics);
+  }
 
   Sources sources;
   Diagnostics diagnostics;
-  project::Project project;
   ast::Program syntax;
 };
 
@@ -118,8 +116,7 @@ class TraceWriter {
     if (!check.empty()) lines_.push_back("expect " + check);
     Writer out(4);
     {
-      const auto body = out.block("test \"a counterexample to {}\" for {}{}",
-                                  replace_all(replace_all(test_.title, "\\", "\\\\"), "\"", "\\\""),
+      const auto body = out.block("test \"a counterexample to {}\" for {}{}", test_.title,
                                   ir_[test_.subject].name, header);
       out.lines(join(lines_, "\n"));
     }
@@ -135,8 +132,7 @@ class TraceWriter {
     if (find_name(text, "check") == 0) text = trim(text.substr(std::string_view{"check"}.size()));
     for (const ast::Invariant& invariant : syntax_.invariants) {
       const auto is_here = [&](const ast::Expr* check) {
-        return check->span.end == step.span.end &&
-               sources_[check->span.file].path() == sources_[step.span.file].path();
+        return check->span.end == step.span.end && check->span.file == step.span.file;
       };
       if (std::ranges::none_of(invariant.checks, is_here)) continue;
       for (const ast::Derived& derived : std::views::reverse(invariant.derived)) {

@@ -3,6 +3,7 @@ include(GoogleTest)
 
 add_subdirectory(support)
 add_subdirectory(bench)
+add_subdirectory(fuzz)
 
 # Each folder is one program of tests.
 function(cambrian_tests name)
@@ -20,5 +21,5 @@ function(cambrian_tests name)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
 endfunction()
 
-cambrian_tests(unit syntax grammar search lower)
+cambrian_tests(unit syntax grammar search lower readers)
 cambrian_tests(end_to_end lean)

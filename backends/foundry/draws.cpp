@@ -114,9 +114,8 @@ class Builder {
     }
     for (std::size_t i = 0; i < type.fields.size(); ++i) {
       const std::string condition =
-          type.has_tag()
-              ? fmt::format("if ($value.tag == {}) ", unit_.tag(id, solidity::variant_of(type, i)))
-              : "";
+          type.has_tag() ? fmt::format("if ($value.tag == {}) ", unit_.tag(id, type.variant_of(i)))
+                         : "";
       out.line("{}$value.{} = {};", condition, solidity::field_name(ir_, id, i),
                drawn(type.fields[i].type).text);
     }

@@ -77,31 +77,19 @@ class TraceWriter {
   }
 
   [[nodiscard]] std::vector<ir::LocalId> input_locals(std::size_t action) const {
-    return map_each(test_.actions[action].inputs, [](const ir::Input& one) { return one.local; });
+    return ir::locals_of(test_.actions[action].inputs);
   }
   [[nodiscard]] std::vector<ir::Local> inputs_of(std::size_t action) const {
     return solidity::locals_of(ir_, input_locals(action));
   }
 
-  [[nodiscard]] Set<ir::LocalId> locals_read(const ir::Exprs& roots) const {
-    Set<ir::LocalId> read;
-    for (const ir::ExprId root : roots) {
-      for (const ir::LocalId local : ir::free_locals(ir_, root)) read.insert(local);
-    }
-    return read;
-  }
-
   void declare_state() {
     later_roots_ = ir::roots_of(test_.checks);
     for (std::size_t i = 0; i < moves_.size(); ++i) append(later_roots_, line_of(i).roots());
-    const Set<ir::LocalId> read = locals_read(later_roots_);
+    const Set<ir::LocalId> read = ir::free_locals(ir_, later_roots_);
     std::vector<ir::LocalId> kept = test_.counters;
-    for (const ir::Step& step : test_.steps) {
-      std::optional<ir::LocalId> bound;
-      if (const auto* const draw = step.as<ir::Draw>()) bound = draw->local;
-      if (const auto* const bind = step.as<ir::Bind>()) bound = bind->local;
-      if (const auto* const made = step.as<ir::Call>()) bound = made->result;
-      if (bound && read.contains(*bound)) kept.push_back(*bound);
+    for (const ir::LocalId local : ir::locals_bound(test_.steps)) {
+      if (read.contains(local)) kept.push_back(local);
     }
     for (const ir::LocalId local : kept) {
       const ir::TypeId type = ir_[local].type;
@@ -117,7 +105,7 @@ class TraceWriter {
   }
 
   void write_line(Body& body, const Line& line, const Codes& parameters) {
-    const Set<ir::LocalId> read = locals_read(line.roots());
+    const Set<ir::LocalId> read = ir::free_locals(ir_, line.roots());
     for (const auto& [local, variable] : state_) {
       const ir::Local& declared = ir_[local];
       if (ir_[declared.type].is_word()) {

@@ -11,18 +11,6 @@ namespace {
 
 constexpr unsigned kSizeBits = 64;
 
-std::vector<ir::LocalId> locals_bound(const ir::Steps& steps) {
-  std::vector<ir::LocalId> locals;
-  for (const ir::Step& step : steps) {
-    if (const auto* const draw = step.as<ir::Draw>()) locals.push_back(draw->local);
-    if (const auto* const bind = step.as<ir::Bind>()) locals.push_back(bind->local);
-    if (const auto* const call = step.as<ir::Call>(); call != nullptr && call->result) {
-      locals.push_back(*call->result);
-    }
-  }
-  return locals;
-}
-
 /// Lean's lists can be so long that their size fits no word. No chain holds such a one.
 std::string size_limit(const ir::Module& ir, ir::TypeId type, const Term& collection,
                        unsigned bits) {
@@ -30,10 +18,6 @@ std::string size_limit(const ir::Module& ir, ir::TypeId type, const Term& collec
 }
 
 }  // namespace
-
-std::vector<ir::LocalId> locals_of(const std::vector<ir::Input>& inputs) {
-  return map_each(inputs, [](const ir::Input& input) { return input.local; });
-}
 
 CaseWriter::CaseWriter(Model& model, const ir::Case& test, std::string name, Tracing tracing)
     : model_(model), test_(test), name_(std::move(name)), tracing_(tracing) {
@@ -44,10 +28,7 @@ CaseWriter::CaseWriter(Model& model, const ir::Case& test, std::string name, Tra
     actions_.push_back(claim(parts, replace_all(action.name, ".", "_")));
     append(roots, ir::roots_of(action.steps));
   }
-  Set<ir::LocalId> read;
-  for (const ir::ExprId root : roots) {
-    for (const ir::LocalId local : ir::free_locals(model.ir, root)) read.insert(local);
-  }
+  const Set<ir::LocalId> read = ir::free_locals(model.ir, roots);
   // A concrete case has nothing that large.
   for (const ir::ExprId root :
        tracing == Tracing::off ? ir::reach_of(model.ir, test).roots : ir::Exprs{}) {

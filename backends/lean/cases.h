@@ -47,6 +47,4 @@ class CaseWriter {
   std::string moves_;  ///< The name of the parameter.
 };
 
-std::vector<ir::LocalId> locals_of(const std::vector<ir::Input>& inputs);
-
 }  // namespace cambrian::lean

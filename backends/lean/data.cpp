@@ -8,11 +8,6 @@ namespace {
 
 using ir::TypeKind;
 
-bool is_declared(const ir::Type& type) {
-  return type.kind == TypeKind::enumeration || type.kind == TypeKind::record ||
-         type.kind == TypeKind::sum;
-}
-
 void write_default(Writer& out, const std::string& type, const std::string& constructor,
                    std::size_t fields) {
   out.gap();
@@ -52,12 +47,11 @@ void need_projection(Model& model, const ir::Type& type, std::size_t field) {
   const std::string owner = declared(model, type);
   const std::string name = owner + "." + model.names.fields(type.data)[field];
   model.define(name, [&](Writer& out) {
-    const auto variant = std::ranges::find_if(
-        type.variants, [&](const ir::Variant& one) { return field < one.first + one.count; });
-    TermList pattern(variant->count, atom("_"));
+    const std::size_t position = type.variant_of(field);
+    const ir::Variant& variant = type.variants[position];
+    TermList pattern(variant.count, atom("_"));
     NameScope locals(&model.names.globals());
-    const Term held = pattern[field - variant->first] = atom(claim(locals, "x"));
-    const auto position = static_cast<std::size_t>(variant - type.variants.begin());
+    const Term held = pattern[field - variant.first] = atom(claim(locals, "x"));
     out.line("def {} : {} → {}", name, owner, type_term(model, type.fields[field].type).text);
     out.line("  | {} => {}", applied("." + model.names.variants(type.data)[position], pattern).text,
              held.text);
@@ -69,7 +63,7 @@ void need_projection(Model& model, const ir::Type& type, std::size_t field) {
 
 Term type_term(Model& model, ir::TypeId id) {
   const ir::Type& type = model.ir[id];
-  if (is_declared(type)) return atom(declared(model, type));
+  if (type.is_declared()) return atom(declared(model, type));
   if (type.is_text() || type.kind == TypeKind::boxed) return atom("Bytes");
   const TermList parts =
       map_each(type.parts(), [&](ir::TypeId part) { return type_term(model, part); });
@@ -100,7 +94,7 @@ void write_structure(Writer& out, const std::string& name,
 void need_equality(Model& model, ir::TypeId id) {
   const ir::Type& type = model.ir[id];
   if (type.kind == TypeKind::boxed) return;
-  if (!is_declared(type)) {
+  if (!type.is_declared()) {
     for (const ir::TypeId part : type.parts()) need_equality(model, part);
     return;
   }

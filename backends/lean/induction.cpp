@@ -91,10 +91,7 @@ void write_stable(Writer& out, Model& model, const ir::Case& invariant, CaseWrit
 /// The instance that another invariant's checks speak of, if they read nothing else and this model
 /// has all that they call.
 std::optional<ir::LocalId> sole_instance(const Model& model, const ir::Case& other) {
-  Set<ir::LocalId> read;
-  for (const ir::ExprId root : ir::roots_of(other.checks)) {
-    for (const ir::LocalId local : ir::free_locals(model.ir, root)) read.insert(local);
-  }
+  const Set<ir::LocalId> read = ir::free_locals(model.ir, ir::roots_of(other.checks));
   const auto is_known = [&](ir::RouteId id) { return model.extent.routes.contains(id); };
   const bool fits = read.size() == 1 && model.ir[*read.begin()].is_instance &&
                     std::ranges::all_of(ir::reach_of(model.ir, other).routes, is_known);
@@ -108,13 +105,18 @@ void write_lemmas(Writer& out, Model& model, const ir::Theorem& invariant, CaseW
   out.line("def {}.lemmas{} : List ({} → Case) := [", writer.name(),
            terms.binders(writer.constants()), type.text);
   const auto list = out.indented();
+  // Each invariant spells out its lemmas, and the tactic has time for few.
+  constexpr std::size_t kMostLemmas = 16;
+  std::size_t count = 0;
   for (const ir::Theorem& other : ir.theorems) {
-    if (&other == &invariant) continue;
+    if (count >= kMostLemmas) break;
+    if (&other == &invariant || !other.is_invariant()) continue;
     const std::optional<ir::LocalId> sole = sole_instance(model, other);
     if (!sole) continue;
     const ir::LocalId subject = *sole;
     for (const ir::LocalId instance : instances_of(ir, writer.constants())) {
       if (ir[instance].type != ir[subject].type) continue;
+      ++count;
       terms.alias(subject, terms.names_of({instance})[0].text);
       const std::string progress = terms.claim("now");
       out.line("(fun ({} : {}) => do", progress, type.text);

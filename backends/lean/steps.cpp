@@ -32,11 +32,9 @@ StepWriter::StepWriter(Writer& out, Model& model, Terms& terms, const ir::Case& 
       test_(test),
       is_traced_(tracing == Tracing::on),
       world_(terms.claim("w")),
-      done_(terms.claim("done")) {
+      done_(terms.claim("done")),
+      read_(ir::free_locals(ir_, ir::roots_of(test))) {
   terms_.enter({.context = world_});
-  for (const ExprId root : ir::roots_of(test)) {
-    for (const ir::LocalId local : ir::free_locals(ir_, root)) read_.insert(local);
-  }
 }
 
 TermList StepWriter::progress() const {

@@ -163,7 +163,7 @@ void write_normalization(Writer& out, Unit& unit, ir::TypeId id) {
   for (std::size_t i = 0; i < type.fields.size(); ++i) {
     const Code field{.text = "$value." + field_name(ir, id, i)};
     if (type.has_tag()) {
-      out.line("if ($value.tag != {}) {} = {};", unit.tag(id, variant_of(type, i)), field.text,
+      out.line("if ($value.tag != {}) {} = {};", unit.tag(id, type.variant_of(i)), field.text,
                unit.literal(type.fields[i].type, 0));
     }
     if (ir[type.fields[i].type].holds_payload)

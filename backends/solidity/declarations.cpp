@@ -2,6 +2,9 @@
 
 #include "ir/public_names.h"
 #include "solidity/abi.h"
+#include "solidity/functions.h"
+#include "solidity/spelling.h"
+#include "support/text.h"
 
 namespace cambrian::solidity {
 namespace {
@@ -75,6 +78,47 @@ Handover identity_handover(const ir::Module& ir, ir::EntityId id) {
   const bool are_words =
       std::ranges::all_of(types, [&](ir::TypeId type) { return ir[type].is_word(); });
   return are_words ? Handover::joined : Handover::encoded;
+}
+
+bool is_plain_constant(const ir::Module& ir, ir::ExprId value) {
+  const ir::Expr& e = ir[value];
+  return e.as<ir::Text>() != nullptr ||
+         (e.as<ir::Literal>() != nullptr && (ir[e.type].is_word() || ir[e.type].is_text()));
+}
+
+std::string constant_text(Unit& unit, ir::ExprId value) {
+  Surroundings nothing;
+  return Body(unit, nothing, false).expr(value).text;
+}
+
+std::string file_constant(Unit& unit, ir::ConstantId id) {
+  const ir::Constant& constant = unit.ir()[id];
+  const bool is_plain = is_plain_constant(unit.ir(), constant.value);
+  const std::string key = fmt::format("constant {}", index_of(id));
+  const std::string name = unit.name_for(key, constant.name);
+  unit.once(key, [&](Writer& out) {
+    if (is_plain) {
+      out.line("{} constant {} = {};", unit.type(constant.type), name,
+               constant_text(unit, constant.value));
+      return;
+    }
+    Surroundings nothing;
+    write_function(
+        out, unit, nothing,
+        {.name = name, .attributes = "pure", .results = {unit.variable("", constant.type)}},
+        [&](Body& body, const Codes& /*none*/) {
+          body.expect_reads({constant.value});
+          body.write_return(constant.value);
+        });
+  });
+  return is_plain ? name : name + "()";
+}
+
+void write_comment(Writer& out, const Unit& unit, const ir::Declaration& declaration) {
+  if (declaration.span == Span{}) return;
+  for (const std::string_view line : unit.sources().comment_above(declaration.span)) {
+    out.lines(trim(fmt::format("/// {}", comment(line))));
+  }
 }
 
 }  // namespace cambrian::solidity

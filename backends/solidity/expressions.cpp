@@ -3,6 +3,7 @@
 
 #include "ir/public_names.h"
 #include "ir/walk.h"
+#include "solidity/declarations.h"
 #include "solidity/functions.h"
 #include "solidity/helpers.h"
 #include "solidity/spelling.h"
@@ -194,8 +195,7 @@ Code Body::on(const ir::Branch& /*n*/, const ir::Expr& e) {
       otherwise.value = exact(otherwise.value, e.type);
     }
     return {.text = fmt::format("{} ? {} : {}", condition.within(Binding::disjunction),
-                                then.value.within(Binding::disjunction),
-                                otherwise.value.within(Binding::disjunction)),
+                                then.value.within(Binding::disjunction), otherwise.value.text),
             .binding = Binding::loosest,
             .is_loose = then.value.is_loose && otherwise.value.is_loose,
             .depth = std::max({condition.depth, then.value.depth, otherwise.value.depth})};

@@ -2,6 +2,7 @@
 
 #include "ir/public_names.h"
 #include "ir/walk.h"
+#include "solidity/declarations.h"
 #include "solidity/spelling.h"
 #include "support/text.h"
 
@@ -97,10 +98,7 @@ ArgumentStruct argument_struct(Unit& unit, const std::string& callee,
 
 std::vector<bool> unused_among(const ir::Module& ir, const std::vector<ir::LocalId>& parameters,
                                const ir::Exprs& roots) {
-  Set<ir::LocalId> read;
-  for (const ir::ExprId root : roots) {
-    for (const ir::LocalId local : ir::free_locals(ir, root)) read.insert(local);
-  }
+  const Set<ir::LocalId> read = ir::free_locals(ir, roots);
   return map_each(parameters, [&](ir::LocalId local) { return !read.contains(local); });
 }
 
@@ -142,47 +140,6 @@ std::string pure_function(Unit& unit, ir::FunctionId id) {
     write_core_function(out, unit, nothing, id, name, "pure");
   });
   return name;
-}
-
-bool is_plain_constant(const ir::Module& ir, ir::ExprId value) {
-  const ir::Expr& e = ir[value];
-  return e.as<ir::Text>() != nullptr ||
-         (e.as<ir::Literal>() != nullptr && (ir[e.type].is_word() || ir[e.type].is_text()));
-}
-
-std::string constant_text(Unit& unit, ir::ExprId value) {
-  Surroundings nothing;
-  return Body(unit, nothing, false).expr(value).text;
-}
-
-std::string file_constant(Unit& unit, ir::ConstantId id) {
-  const ir::Constant& constant = unit.ir()[id];
-  const bool is_plain = is_plain_constant(unit.ir(), constant.value);
-  const std::string key = fmt::format("constant {}", index_of(id));
-  const std::string name = unit.name_for(key, constant.name);
-  unit.once(key, [&](Writer& out) {
-    if (is_plain) {
-      out.line("{} constant {} = {};", unit.type(constant.type), name,
-               constant_text(unit, constant.value));
-      return;
-    }
-    Surroundings nothing;
-    write_function(
-        out, unit, nothing,
-        {.name = name, .attributes = "pure", .results = {unit.variable("", constant.type)}},
-        [&](Body& body, const Codes& /*none*/) {
-          body.expect_reads({constant.value});
-          body.write_return(constant.value);
-        });
-  });
-  return is_plain ? name : name + "()";
-}
-
-void write_comment(Writer& out, const Unit& unit, const ir::Declaration& declaration) {
-  if (declaration.span == Span{}) return;
-  for (const std::string_view line : unit.sources().comment_above(declaration.span)) {
-    out.lines(trim(fmt::format("/// {}", comment(line))));
-  }
 }
 
 }  // namespace cambrian::solidity

@@ -52,14 +52,4 @@ void write_core_function(Writer& out, Unit& unit, Surroundings& surroundings, ir
 /// Adds a `pure fn` to the file, once, and returns its name.
 std::string pure_function(Unit& unit, ir::FunctionId id);
 
-/// Whether Solidity can declare it `constant`. Any other constant is a function.
-bool is_plain_constant(const ir::Module& ir, ir::ExprId value);
-/// The value of such a constant.
-std::string constant_text(Unit& unit, ir::ExprId value);
-/// Adds a constant to the file, once, and returns how to read it.
-std::string file_constant(Unit& unit, ir::ConstantId id);
-
-/// Copies the comment that stands above a declaration in the source.
-void write_comment(Writer& out, const Unit& unit, const ir::Declaration& declaration);
-
 }  // namespace cambrian::solidity

@@ -12,11 +12,6 @@ namespace {
 
 using ir::TypeKind;
 
-bool is_declared(const ir::Type& type) {
-  return type.kind == TypeKind::enumeration || type.kind == TypeKind::record ||
-         type.kind == TypeKind::sum;
-}
-
 }  // namespace
 
 std::string quote(std::string_view text) {
@@ -66,7 +61,7 @@ bool is_anonymous(const ir::Type& type) {
 
 std::string type_key(const ir::Module& ir, ir::TypeId id) {
   const ir::Type& type = ir[id];
-  if (is_declared(type)) return fmt::format("#{}", index_of(type.data));
+  if (type.is_declared()) return fmt::format("#{}", index_of(type.data));
   if (type.parts().empty()) return ir::abi_type(ir, id);
   return fmt::format(
       "{}({})", index_of(type.kind),
@@ -76,7 +71,7 @@ std::string type_key(const ir::Module& ir, ir::TypeId id) {
 std::string type_label(const ir::Module& ir, ir::TypeId id) {
   constexpr std::size_t kLongest = 60;
   const ir::Type& type = ir[id];
-  if (is_declared(type)) return ir[type.data].name;
+  if (type.is_declared()) return ir[type.data].name;
   if (type.parts().empty()) return ir::abi_type(ir, id);
   const std::string parts =
       join(map_each(type.parts(), [&](ir::TypeId part) { return type_label(ir, part); }), "_")
@@ -86,23 +81,21 @@ std::string type_label(const ir::Module& ir, ir::TypeId id) {
   return (type.has_tag() ? "Option_" : "Tuple_") + parts;
 }
 
-std::size_t variant_of(const ir::Type& type, std::size_t field) {
-  std::size_t variant = 0;
-  while (field >= type.variants[variant].first + type.variants[variant].count) ++variant;
-  return variant;
-}
-
 std::string field_name(const ir::Module& ir, ir::TypeId structure, std::size_t field) {
   const std::string& name = ir[structure].fields[field].name;
   // A field hides any type of its name from the whole struct.
   const bool hides_type = std::ranges::any_of(ir[structure].fields, [&](const ir::Field& other) {
     ir::TypeId type = other.type;
     while (ir[type].kind == TypeKind::vector) type = ir[type].value;
-    if (!is_declared(ir[type])) return false;
+    if (!ir[type].is_declared()) return false;
     const ir::Data& data = ir[ir[type].data];
     return name == (data.owner ? ir[*data.owner].name : data.name);
   });
-  return ir::public_name(name) + (hides_type ? "_" : "");
+  if (!hides_type) return ir::public_name(name);
+  const std::vector<ir::Field>& fields = ir[structure].fields;
+  std::string free = name + '_';
+  while (std::ranges::find(fields, free, &ir::Field::name) != fields.end()) free += '_';
+  return free;
 }
 
 }  // namespace cambrian::solidity

@@ -23,8 +23,6 @@ bool is_anonymous(const ir::Type& type);
 std::string type_key(const ir::Module& ir, ir::TypeId id);
 /// The type as part of a name, such as `Option_uint32`.
 std::string type_label(const ir::Module& ir, ir::TypeId id);
-/// The variant whose payload has the field.
-std::size_t variant_of(const ir::Type& type, std::size_t field);
 std::string field_name(const ir::Module& ir, ir::TypeId structure, std::size_t field);
 
 }  // namespace cambrian::solidity

@@ -2,6 +2,7 @@
 
 #include "ir/public_names.h"
 #include "solidity/abi.h"
+#include "solidity/declarations.h"
 
 namespace cambrian::solidity {
 

@@ -43,8 +43,7 @@ std::string Unit::type(ir::TypeId id) {
     const std::string name = anonymous(id).name;
     return top_level().is_taken(name) ? import(kTypesPath, name) : name;
   }
-  const bool is_declared = info.kind == TypeKind::enumeration || info.is_structure();
-  return is_declared ? declared(ir()[info.data]) : ir::abi_type(ir(), id);
+  return info.is_declared() ? declared(ir()[info.data]) : ir::abi_type(ir(), id);
 }
 
 std::string Unit::tag_type(ir::TypeId id) {

@@ -54,7 +54,15 @@ std::string Unit::entity(ir::EntityId id) {
 
 std::string Unit::interface(ir::EntityId id) {
   const std::optional<std::string> path = program_.import_of(id);
-  if (!path) return import(source_path(ir()[id]), program_.interfaces.at(id));
+  if (!path) {
+    const std::string home = source_path(ir()[id]);
+    const std::string& own = program_.interfaces.at(id);
+    // A member of the contract may hide its own file's interface, which then needs an alias too.
+    const bool is_hidden = home == path_ && reserved_.contains(own);
+    return is_hidden ? import_as_written("./" + std::filesystem::path{home}.filename().string(),
+                                         own, true)
+                     : import(home, own);
+  }
   const std::string name = public_name(ir()[id].name);
   if (!path->starts_with("./") && !path->starts_with("../"))
     return import_as_written(*path, name, true);

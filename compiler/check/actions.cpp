@@ -41,7 +41,7 @@ class ActionChecker {
       if (!node) continue;
       out.push_back({.node = std::move(*node), .span = act.span});
       // Lowering writes out the macros in these operands.
-      if (!out.back().calls_out() && out.back().as<ir::Invoke>() == nullptr) continue;
+      if (!out.back().hands_over()) continue;
       for (const ExprId operand : ir::operands_of(out.back())) {
         if (c_.ir[operand].facts.has(ir::Facts::reads_state)) demand_small_expansion(c_, operand);
       }

@@ -87,10 +87,7 @@ ExprId with_slots(const BuiltinCall& call, Op op, const std::vector<TypeId>& typ
 }  // namespace
 
 bool BuiltinCall::has_arguments(std::size_t count) const {
-  if (given.size() == count) return true;
-  checker.context().diags.error("V78", callee.span, "`{}` takes {}, not {}", callee.text,
-                                counted(count, "argument"), given.size());
-  return false;
+  return checker.context().has_arguments("V78", callee, count, given.size());
 }
 
 ExprId BuiltinCall::unsigned_argument(std::size_t position) const {
@@ -120,6 +117,7 @@ ExprId check_builtin(const BuiltinCall& call) {
   }
   if (name == "sha256") return digest(call, Op::sha256, Op::pack);
   if (name == "ripemd160") return digest(call, Op::ripemd160, Op::pack);
+  if (name == "keccak256" && !call.has_arguments(1)) return call.checker.context().invalid();
   return digest(call, Op::keccak, name == "keccak256Packed" ? Op::pack : Op::encode);
 }
 

@@ -6,11 +6,7 @@ namespace cambrian::check {
 std::optional<ir::Exprs> ExprChecker::arguments(const ast::Exprs& given,
                                                 const std::vector<TypeId>& types, ast::Name callee,
                                                 CallCodes codes) {
-  if (given.size() != types.size()) {
-    c_.diags.error(codes.count, callee.span, "`{}` takes {}, not {}", callee.text,
-                   counted(types.size(), "argument"), given.size());
-    return std::nullopt;
-  }
+  if (!c_.has_arguments(codes.count, callee, types.size(), given.size())) return std::nullopt;
   ir::Exprs values;
   values.reserve(given.size());
   for (std::size_t i = 0; i < given.size(); ++i) {

@@ -15,7 +15,9 @@ class Chain {
   [[nodiscard]] ExprId element() const { return element_; }
   [[nodiscard]] ExprId source() const { return source_; }
   /// Whether a loop over the source sees every element, with nothing to compute first.
-  [[nodiscard]] bool is_direct() const { return links_.empty() && limits_.empty(); }
+  [[nodiscard]] bool is_direct() const {
+    return links_.empty() && limits_.empty() && !ir_[element_].facts.has(ir::Facts::reads_state);
+  }
   /// Names what no pattern has named.
   ir::Round round();
 

@@ -149,6 +149,11 @@ ExprId ExprChecker::collection_method(ExprId receiver, const ast::MethodCall& e,
   if (c_.type_of(receiver).is_partial) {
     if (slot && (ir_[slot->type].is_collection() || slot->type == ir::kInvalid)) {
       receiver = coerce(c_, receiver, *slot);
+    } else if (pushes && ir_[receiver].is(Op::vector)) {
+      ir::Exprs items = ir_[receiver].operands;
+      items.push_back(infer(e.arguments[0]));
+      if (unify(c_, items, span) == ir::kInvalid) return c_.invalid();
+      return ir_.primitive(Op::vector, std::move(items), span);
     } else if (inserts || pushes) {
       return first_element(receiver, e, span);
     } else if (method_op(TypeKind::map, name) == Op::size && e.arguments.empty() &&

@@ -1,11 +1,20 @@
 #include "check/context.h"
 
+#include "support/text.h"
+
 namespace cambrian::check {
 
 std::string Context::describe(TypeId type) const {
   if (type == ir::kUntyped) return "an integer";
   if (type == ir::kUntypedEmpty) return "an empty collection";
   return fmt::format("`{}`", ir.type_name(type));
+}
+
+bool Context::has_arguments(Code code, ast::Name callee, std::size_t wanted, std::size_t given) {
+  if (given == wanted) return true;
+  diags.error(code, callee.span, "`{}` takes {}, not {}", callee.text, counted(wanted, "argument"),
+              given);
+  return false;
 }
 
 const ir::EntityId* Context::find_own_entity(ast::Name name, Code code) {

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -108,6 +109,12 @@ struct Context {
   std::vector<std::function<void()>> after_routes;
   /// The untyped literals that folding made, which a word may not hold.
   Map<ExprId, Exact> folded;
+  /// These are filled when they are first needed.
+  Table<std::vector<const ast::Setup*>> setups_titled;
+  std::multimap<std::string_view, std::variant<const ast::Property*, const ast::Invariant*>>
+      claims_titled;
+  Table<std::vector<ir::RouteId>> routes_named;
+  Set<std::pair<ir::EntityId, ir::RouteId>> sends;
   unsigned nesting = 0;
 
   [[nodiscard]] const Namespace& names_of(Owner owner) const {
@@ -123,6 +130,8 @@ struct Context {
   [[nodiscard]] ir::TypeKind kind_of(ExprId id) const { return type_of(id).kind; }
   /// "`u8`", or words for what has no type yet.
   [[nodiscard]] std::string describe(TypeId type) const;
+  /// Reports `code` unless the counts agree.
+  bool has_arguments(Code code, ast::Name callee, std::size_t wanted, std::size_t given);
   /// Reports `code`, and returns null, unless the program has an entity of its own by this name.
   const ir::EntityId* find_own_entity(ast::Name name, Code code);
   /// The transforms of an entity's init route.

@@ -145,8 +145,7 @@ bool is_untyped_constant(const Context& c, ExprId id) {
                       part.as<ir::Construct>() != nullptr || part.as<ir::Primitive>() != nullptr);
   });
   const ir::Facts& facts = c.ir[id].facts;
-  return is_closed && (c.ir.type_of(id) == ir::kUntyped || !facts.may_fail()) &&
-         !facts.has(ir::Facts::kReadsWorld);
+  return is_closed && !facts.may_fail() && !facts.has(ir::Facts::kReadsWorld);
 }
 
 bool is_built_from_empty(const ir::Module& ir, ExprId id) {

@@ -1,6 +1,7 @@
 #include "check/chain.h"
 #include "check/property_parts.h"
 #include "ir/abi.h"
+#include "ir/verify.h"
 #include "ir/walk.h"
 
 namespace cambrian::check {
@@ -33,7 +34,14 @@ class EqualityChecker {
   /// Equality, except that two maps need only read the same at every key.
   ExprId reads_alike(ExprId a, ExprId b, Span span) {
     const ir::Type& type = ir_[ir_.type_of(a)];
-    if (!type.holds_map) return ir_.primitive(Op::equal, {a, b}, span);
+    if (ir::is_comparable(ir_, ir_.type_of(a))) return ir_.primitive(Op::equal, {a, b}, span);
+    if (!type.holds_map) {
+      p_.c.diags
+          .error("T53", span, "{} contains itself and a map, so it cannot be compared whole",
+                 p_.c.describe(ir_.unboxed(ir_.type_of(a))))
+          .help("`expect` its parts one by one");
+      return ir_.truth(false, span);
+    }
     Bindings bindings;
     a = p_.checker.share(a, "actual", bindings);
     b = p_.checker.share(b, "expected", bindings);
@@ -99,17 +107,15 @@ ast::Name root_of(const ast::Expr* path) {
   return std::get<ast::Path>(path->node).names[0];
 }
 
-/// The routes that any route of the entity sends to.
-std::vector<ir::RouteId> routes_sent(const Context& c, Owner sender) {
-  std::vector<ir::RouteId> sent;
-  const auto note = [&](const ir::Stmt& stmt) {
-    if (const auto* const send = stmt.as<ir::Send>()) sent.push_back(send->route);
-  };
+void index_routes(Context& c) {
+  for (const ir::RouteId id : c.ir.routes.ids()) c.routes_named[c.ir[id].name].push_back(id);
   for (const checked::Route& route : c.program.routes) {
-    if (c.ir[route.id].owner != sender) continue;
+    const auto note = [&](const ir::Stmt& stmt) {
+      if (const auto* const send = stmt.as<ir::Send>())
+        c.sends.emplace(c.ir[route.id].owner.value(), send->route);
+    };
     for (const checked::Phase& phase : route.phases) ir::walk(phase.actions, note);
   }
-  return sent;
 }
 
 /// The route that an expected send names. Where the destination does not tell the entity, it is one
@@ -120,11 +126,13 @@ std::optional<ir::RouteId> sent_route(TestContext& p, const ast::Effect& effect,
   if (const Owner entity = c.type_of(destination).entity) {
     if (const auto* const route = find_in(c.namespaces[*entity].routes, name.text)) return *route;
   }
+  if (c.routes_named.empty()) index_routes(c);
+  const Owner callee = p.checker.test.callee;
   Map<std::string, ir::RouteId> by_signature;
-  for (const std::vector<ir::RouteId>& routes :
-       {routes_sent(c, p.checker.test.callee), c.ir.routes.ids()}) {
-    for (const ir::RouteId id : routes) {
-      if (c.ir[id].name == name.text && c.ir[id].parameters.size() == effect.arguments.size())
+  for (const bool takes_any : {false, true}) {
+    for (const ir::RouteId id : c.routes_named[name.text]) {
+      const bool is_sent = callee && c.sends.contains({*callee, id});
+      if ((is_sent || takes_any) && c.ir[id].parameters.size() == effect.arguments.size())
         by_signature.try_emplace(ir::signature(c.ir, id), id);
     }
     if (!by_signature.empty()) break;

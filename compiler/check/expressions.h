@@ -192,4 +192,11 @@ ExprId payload_of(ir::Module& ir, ExprId value, std::size_t field, Span span);
 // match.cpp
 ExprId check_match(ExprChecker& checker, const ast::Match& e, Span span, Hint slot);
 
+/// `msg::value` makes a route payable even where it stands in code that is dropped.
+inline void keep_payable(ir::Module& ir, ExprId dropped, Bindings& out) {
+  if (!ir[dropped].facts.has(ir::Facts::reads_value)) return;
+  out.push_back(
+      ir.bind("unused", ir.context(ir::ContextField::value, ir::kU256, ir[dropped].span)));
+}
+
 }  // namespace cambrian::check

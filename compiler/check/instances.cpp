@@ -112,6 +112,10 @@ class InstanceChecker {
       return std::string_view{c_.ir[id].name};
     });
     if (parameter != p_.parameters.end() && given_.insert(*parameter).second) {
+      if (let.type) {
+        p_.checker.check(let.value,
+                         {.type = resolve_type(c_, *let.type, p_.checker.home()), .code = "T30"});
+      }
       bind(*parameter, let.value);
       p_.input_only.insert(*parameter);
       p_.checker.variables().add(let.name, c_.ir.read(*parameter));

@@ -72,7 +72,9 @@ class Iteration {
     const std::string_view name = e.method.text;
     const bool changes = contains(kChanges, name) && slot && ir_[slot->type].is_collection();
     const bool keeps_elements = name == "collect" || name == "take";
-    const bool is_chained = std::holds_alternative<ast::MethodCall>(e.receiver->node);
+    // A `collect` converts every element, also those that `take` would leave out.
+    const auto* const inner = std::get_if<ast::MethodCall>(&e.receiver->node);
+    const bool is_chained = inner != nullptr && (name != "take" || inner->method.text != "collect");
     const Hint passed = changes || (keeps_elements && is_chained) ? slot : std::nullopt;
     Operand receiver = operand(e.receiver, passed);
     if (const auto* const held = std::get_if<ExprId>(&receiver);
@@ -157,10 +159,7 @@ class Iteration {
     const std::string_view name = e.method.text;
     std::size_t wanted = contains(std::array{"map", "filter", "take", "all", "any"}, name) ? 1 : 0;
     if (name == "fold") wanted = 2;
-    if (e.arguments.size() == wanted) return true;
-    c_.diags.error("V78", e.method.span, "`{}` takes {}, not {}", name, counted(wanted, "argument"),
-                   e.arguments.size());
-    return false;
+    return c_.has_arguments("V78", e.method, wanted, e.arguments.size());
   }
 
   ExprId closure(const ast::Expr* given, const ir::Exprs& values, Hint slot) {

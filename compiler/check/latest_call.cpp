@@ -80,8 +80,14 @@ ExprId LatestCall::old_value(const ast::Exprs& given, Span span) {
   old_means = Old::the_present;
   const ExprId value = p_.checker.infer(given[0]);
   old_means = meaning;
-  if (meaning == Old::the_present || !facts || c_.is_invalid(value) ||
-      is_untyped_constant(c_, value))
+  if (meaning == Old::before_next_message &&
+      c_.ir[value].facts.has(ir::Facts::reads_sender | ir::Facts::reads_value)) {
+    c_.diags.error("T58", span, "this `old` reads what a `msg` step changes before the call")
+        .help("move the `msg` step above the `expect emit`");
+    return c_.invalid();
+  }
+  if (meaning != Old::before_latest_call || !facts || p_.checker.is_probing ||
+      c_.is_invalid(value) || is_untyped_constant(c_, value))
     return value;
   for (const ir::LocalId local : ir::free_locals(c_.ir, value)) {
     if (local < facts->first_later_local && !is_deployed_later(local)) continue;

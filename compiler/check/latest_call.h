@@ -32,7 +32,7 @@ class LatestCall {
 
   std::optional<Facts> facts;
   /// What `old(e)` means where the checker stands.
-  enum class Old : std::uint8_t { nothing, before_latest_call, the_present };
+  enum class Old : std::uint8_t { nothing, before_latest_call, the_present, before_next_message };
   Old old_means = Old::nothing;
   bool in_expectation = false;
 

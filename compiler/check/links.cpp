@@ -18,6 +18,16 @@ bool fits(std::string_view title, std::string_view wanted) {
                                        title[wanted.size()] == ' ' || title[wanted.size()] == '_');
 }
 
+void index_targets(Context& c) {
+  for (const ast::Property& other : c.syntax.properties) {
+    if (!other.is_test && link_of(other.attributes) == nullptr)
+      c.claims_titled.emplace(other.title.text, &other);
+  }
+  for (const ast::Invariant& other : c.syntax.invariants) {
+    if (link_of(other.attributes) == nullptr) c.claims_titled.emplace(other.title.text, &other);
+  }
+}
+
 /// Empty after an error.
 std::optional<Target> find_target(Context& c, const ast::Attribute& link, ast::Name entity) {
   const std::string_view wanted = link.text.value_or(ast::Name{}).text;
@@ -25,16 +35,17 @@ std::optional<Target> find_target(Context& c, const ast::Attribute& link, ast::N
     c.diags.error("T25", link.span, "`instantiates` needs the title of its target");
     return std::nullopt;
   }
+  if (c.claims_titled.empty()) index_targets(c);
+  const auto is_of_entity =
+      Overloaded{[&](const ast::Property* other) { return other->entity.text == entity.text; },
+                 [&](const ast::Invariant* other) {
+                   return other->participants[0].entity.text == entity.text;
+                 }};
   std::vector<Target> found;
-  for (const ast::Property& other : c.syntax.properties) {
-    const bool is_target =
-        !other.is_test && other.entity.text == entity.text && link_of(other.attributes) == nullptr;
-    if (is_target && fits(other.title.text, wanted)) found.emplace_back(&other);
-  }
-  for (const ast::Invariant& other : c.syntax.invariants) {
-    const bool is_target =
-        other.participants[0].entity.text == entity.text && link_of(other.attributes) == nullptr;
-    if (is_target && fits(other.title.text, wanted)) found.emplace_back(&other);
+  for (auto at = c.claims_titled.lower_bound(wanted);
+       at != c.claims_titled.end() && at->first.starts_with(wanted); ++at) {
+    if (fits(at->first, wanted) && std::visit(is_of_entity, at->second))
+      found.push_back(at->second);
   }
   if (found.size() == 1) return found[0];
   if (found.empty()) {

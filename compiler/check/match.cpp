@@ -39,6 +39,7 @@ class MatchChecker {
       } else {
         c_.diags.warning("V47", pattern.span, "this arm can never be reached");
         unreachable.push_back(result);
+        keep_payable(ir_, result, outer);
       }
     }
     if (!is_valid_) return c_.invalid();
@@ -94,8 +95,16 @@ class MatchChecker {
     const TypeId type = ir_.type_of(value);
     const ExprId constant = checker_.check(pattern.literal, {.type = type, .code = "V76"});
     if (c_.is_invalid(constant)) return refuse(pattern, arm);
+    const std::optional<Word> known = ir_.known_word(constant);
+    if (!known) {
+      c_.diags
+          .error("V76", pattern.span, "a pattern must be a constant that fits {}",
+                 c_.describe(type))
+          .help("compare with `==` in an `if`");
+      return refuse(pattern, arm);
+    }
     demand(arm, ir_.primitive(Op::equal, {value, constant}, pattern.span));
-    return {.head = ir_.known_word(constant)};
+    return {.head = known};
   }
 
   /// Adds the pattern's tests and bindings to the arm.

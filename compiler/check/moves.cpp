@@ -174,13 +174,19 @@ class MoveChecker {
     approximations.report();
   }
 
+  static ir::Exprs read_by(const checked::Step& step) {
+    if (const auto* const range = step.as<checked::Range>()) return {range->low, range->high};
+    if (const auto* const assumed = step.as<ir::Assume>()) return {assumed->condition};
+    if (const auto* const skip = step.as<ir::Skip>()) return {skip->condition};
+    return {step.as<ir::Bind>()->value};
+  }
+
+  [[nodiscard]] bool may_fail(const checked::Step& step) const {
+    return std::ranges::any_of(read_by(step), [&](ExprId id) { return ir_[id].facts.may_fail(); });
+  }
+
   [[nodiscard]] bool is_ready(const checked::Step& step) const {
-    ir::Exprs read;
-    if (const auto* const range = step.as<checked::Range>()) read = {range->low, range->high};
-    if (const auto* const assumed = step.as<ir::Assume>()) read = {assumed->condition};
-    if (const auto* const skip = step.as<ir::Skip>()) read = {skip->condition};
-    if (const auto* const bound = step.as<ir::Bind>()) read = {bound->value};
-    return std::ranges::all_of(read, [&](ExprId id) {
+    return std::ranges::all_of(read_by(step), [&](ExprId id) {
       return std::ranges::none_of(ir::free_locals(ir_, id),
                                   [&](ir::LocalId local) { return undrawn_.contains(local); });
     });
@@ -190,6 +196,9 @@ class MoveChecker {
   /// the body speaks of the argument that the route gets.
   void lay_out_body() {
     checked::Steps held;
+    auto fragile_ranges = std::ranges::count_if(body_, [&](const checked::Step& step) {
+      return step.as<checked::Range>() != nullptr && may_fail(step);
+    });
     for (checked::Step& step : body_) {
       if (const auto* const range = step.as<checked::Range>()) {
         if (!is_ready(step)) {
@@ -197,13 +206,17 @@ class MoveChecker {
               .help("a range may read parameters without a `bound`, and those bounded before it");
         }
         undrawn_.erase(range->parameter);
+        fragile_ranges -= may_fail(step) ? 1 : 0;
         action_.steps.push_back(std::move(step));
       } else {
         held.push_back(std::move(step));
       }
       checked::Steps left;
-      for (checked::Step& other : held)
-        (is_ready(other) ? action_.steps : left).push_back(std::move(other));
+      for (checked::Step& other : held) {
+        // A held step may guard this one, which overtakes it only if it may guard a range in turn.
+        const bool keeps_its_turn = !left.empty() && may_fail(other) && fragile_ranges == 0;
+        (is_ready(other) && !keeps_its_turn ? action_.steps : left).push_back(std::move(other));
+      }
       held = std::move(left);
     }
   }

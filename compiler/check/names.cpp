@@ -252,6 +252,11 @@ ExprId ExprChecker::context_field(std::string_view space, ast::Name field, Span 
   }
   if (!allow_impure(span)) return c_.invalid();
   if (is_direction) return ir_.truth(name == "msg::ext", span);
+  if (name == "sys::balance" && place_ == Place::test && !test.subject) {
+    c_.diags.error("I11", span, "with several instances, `sys::balance` is not that of any one")
+        .help("write `evm::balance(a)`, with the name of an instance");
+    return c_.invalid();
+  }
   if (name == "sys::balance") {
     return ir_.primitive(ir::Op::balance, {ir_.context(known->field, known->type, span)}, span);
   }

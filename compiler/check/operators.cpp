@@ -1,4 +1,5 @@
 #include "check/expressions.h"
+#include "ir/verify.h"
 
 namespace cambrian::check {
 namespace {
@@ -97,21 +98,11 @@ ExprId arithmetic(Context& c, Op op, ir::Exprs operands, Span op_span, Span span
   return c.ir.primitive(op, std::move(operands), span);
 }
 
-/// Unlike `Type::holds_map`, this looks into a type that contains itself.
-bool reaches_map(const ir::Module& ir, TypeId id, Set<TypeId>& seen) {
-  if (!ir[id].holds_box || ir[id].holds_map) return ir[id].holds_map;
-  const ir::Type& type = ir[ir.unboxed(id)];
-  return seen.insert(id).second && std::ranges::any_of(type.parts(), [&](TypeId part) {
-           return reaches_map(ir, part, seen);
-         });
-}
-
 ExprId comparison(Context& c, Op op, ir::Exprs operands, Span op_span, Span span) {
   const TypeId type = unify_fully(c, operands, op_span);
   if (type == ir::kInvalid) return c.invalid();
   const bool is_ordering = op != Op::equal && op != Op::unequal;
-  Set<TypeId> seen;
-  if (reaches_map(c.ir, type, seen) ||
+  if (!ir::is_comparable(c.ir, type) ||
       (is_ordering && (!c.ir[type].is_word() || type == ir::kBool))) {
     return wrong_operand(c, op, type, op_span);
   }

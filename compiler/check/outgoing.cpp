@@ -192,8 +192,11 @@ Statement check_deploy(RouteContext& r, const ast::Deploy& act, Span span) {
         .warning("W5", act.entity.span, "`{}` is no entity of this program, so this always fails",
                  act.entity.text)
         .suggest(act.entity.text, names_in(c.entities));
-    for (const ast::Expr* const argument : act.arguments) r.checker.infer(argument);
-    return ir::Require{.condition = c.ir.truth(false, span),
+    Bindings kept;
+    keep_payable(c.ir, value, kept);
+    for (const ast::Expr* const argument : act.arguments)
+      keep_payable(c.ir, r.checker.infer(argument), kept);
+    return ir::Require{.condition = c.ir.let(kept, c.ir.truth(false, span)),
                        .failure = {.kind = ir::Failure::Kind::empty}};
   }
   const auto types =

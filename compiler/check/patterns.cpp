@@ -86,8 +86,9 @@ void ExprChecker::bind(const ast::Pattern& pattern, ExprId value, Binder binder,
 }
 
 void ExprChecker::end_scope(std::size_t first) {
-  const bool must_read =
-      place_ == Place::function || place_ == Place::route || place_ == Place::pure_route;
+  // Probing skips parts of an expression, and the real pass follows it.
+  const bool must_read = !is_probing && (place_ == Place::function || place_ == Place::route ||
+                                         place_ == Place::pure_route);
   while (variables_.size() > first) {
     const Variable variable = variables_.pop();
     if (!must_read || variable.is_read || variable.shares_pattern) continue;

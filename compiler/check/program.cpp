@@ -1,5 +1,7 @@
 #include "check/program.h"
 
+#include "ir/walk.h"
+
 namespace cambrian::checked {
 namespace {
 
@@ -16,6 +18,16 @@ void override_with(std::vector<Setting<Key>>& settings, const std::vector<Settin
 }
 
 }  // namespace
+
+ir::Exprs roots_of(const Route& route) {
+  ir::Exprs roots;
+  for (const Phase& phase : route.phases) {
+    append(roots, ir::roots_of(phase.guards));
+    for (const Transform& transform : phase.transforms) roots.push_back(transform.value);
+    append(roots, ir::roots_of(phase.actions));
+  }
+  return roots;
+}
 
 bool constructs_subject(const Property& property) {
   return std::ranges::any_of(property.steps, [&](const Step& step) {

@@ -29,6 +29,9 @@ struct Route {
   std::vector<Phase> phases;
 };
 
+/// Of its guards, transforms and actions, in order.
+ir::Exprs roots_of(const Route& route);
+
 enum class ContextKey : std::uint8_t { sender, value, timestamp, block_number, chain_id, balance };
 
 /// An entry of `with` or `ctx`. Without a value, it is `*`.

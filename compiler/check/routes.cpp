@@ -129,13 +129,8 @@ class RouteChecker {
 
   /// The first expression of the route that has one of the facts.
   [[nodiscard]] std::optional<Span> first_with(unsigned facts) const {
-    for (const checked::Phase& phase : checked_.phases) {
-      ir::Exprs roots = ir::roots_of(phase.guards);
-      for (const checked::Transform& transform : phase.transforms) roots.push_back(transform.value);
-      append(roots, ir::roots_of(phase.actions));
-      for (const ExprId root : roots) {
-        if (c_.ir[root].facts.has(facts)) return c_.ir[innermost_with(root, facts)].span;
-      }
+    for (const ExprId root : roots_of(checked_)) {
+      if (c_.ir[root].facts.has(facts)) return c_.ir[innermost_with(root, facts)].span;
     }
     return std::nullopt;
   }
@@ -179,7 +174,10 @@ class RouteChecker {
     info_.emits = info_.emits || emits;
     route_.calls_out = route_.calls_out || stmt.calls_out();
     const auto* const invoke = stmt.as<ir::Invoke>();
-    if (invoke == nullptr) return emits || stmt.calls_out();
+    // Only the deployment of an unknown entity is a guard without data.
+    const auto* const guard = stmt.as<ir::Require>();
+    const bool would_deploy = guard != nullptr && guard->failure.kind == ir::Failure::Kind::empty;
+    if (invoke == nullptr) return emits || would_deploy || stmt.calls_out();
     const RouteInfo& callee = c_.routes[invoke->route];
     info_.reads_value = info_.reads_value || callee.reads_value;
     info_.emits = info_.emits || callee.emits;

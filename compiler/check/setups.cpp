@@ -26,14 +26,19 @@ class SetupExpander {
 
  private:
   void add(ast::Name title) {
+    if (c_.setups_titled.empty()) {
+      for (const ast::Setup& setup : c_.syntax.setups)
+        c_.setups_titled[setup.title.text].push_back(&setup);
+    }
     const ast::Setup* found = nullptr;
-    std::vector<std::string_view> titles;
-    for (const ast::Setup& setup : c_.syntax.setups) {
-      if (setup.entity.text != entity_) continue;
-      titles.push_back(setup.title.text);
-      if (setup.title.text == title.text) found = &setup;
+    for (const ast::Setup* const setup : c_.setups_titled[title.text]) {
+      if (setup->entity.text == entity_) found = setup;
     }
     if (found == nullptr) {
+      std::vector<std::string_view> titles;
+      for (const ast::Setup& setup : c_.syntax.setups) {
+        if (setup.entity.text == entity_) titles.push_back(setup.title.text);
+      }
       Diagnostic& error =
           c_.diags.error("T59", title.span, "`{}` has no set-up of this title", entity_);
       error.help(fmt::format("declare it: `setup \"...\" for {} {{ ... }}`", entity_));

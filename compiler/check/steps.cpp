@@ -126,8 +126,7 @@ class StepChecker {
 
   OnRevert on_revert(const ast::CallStep& step, bool throws) {
     if (step.mode == Mode::assumed && p_.is_test) {
-      c_.diags.error("T12", span_, "a `test` has no inputs to assume anything about")
-          .help("write a plain `call`, or make it a `property`");
+      refuse_assumption("write a plain `call`");
     } else if (step.mode == Mode::assumed && throws) {
       c_.diags.error("T51", span_, "this call is assumed to succeed, and expected to throw")
           .help("write a plain `call`");
@@ -227,11 +226,14 @@ class StepChecker {
       steps_.push_back(std::move(*bound));
   }
 
-  bool can_assume() {
-    if (!p_.is_test) return true;
+  void refuse_assumption(std::string_view instead) {
     c_.diags.error("T12", span_, "a `test` has no inputs to assume anything about")
-        .help("use `expect`, or make it a `property`");
-    return false;
+        .help(fmt::format("{}, or make it a `property`", instead));
+  }
+
+  bool can_assume() {
+    if (p_.is_test) refuse_assumption("use `expect`");
+    return !p_.is_test;
   }
 
   void on(const ast::AssumeStep& step) {
@@ -278,15 +280,19 @@ class StepChecker {
     pending_log_ = span_;
     const std::span<const ast::Step* const> between = until_next_call();
     const auto changes_world = [](const ast::Step* other) {
-      return holds<ast::ContextStep>(other) || holds<ast::DeployStep>(other);
+      const auto* const context = std::get_if<ast::ContextStep>(&other->node);
+      return context != nullptr ? context->head.text != "msg" : holds<ast::DeployStep>(other);
     };
     const std::size_t next = position_ + 1 + between.size();
     if (next == written_.size()) {
       latest_.old_means = LatestCall::Old::before_latest_call;
       checker_.test.callee = latest_.facts ? latest_.facts->entity : std::nullopt;
     } else {
-      if (std::ranges::none_of(between, changes_world))
-        latest_.old_means = LatestCall::Old::the_present;
+      if (std::ranges::none_of(between, changes_world)) {
+        latest_.old_means = std::ranges::any_of(between, holds<ast::ContextStep>)
+                                ? LatestCall::Old::before_next_message
+                                : LatestCall::Old::the_present;
+      }
       checker_.test.callee = peer_entity(std::get<ast::CallStep>(written_[next]->node));
     }
     add(checker_.log(step.event, step.arguments));

@@ -71,6 +71,13 @@ std::optional<Word> Module::known_word(ExprId id) const {
   const Expr& expr = exprs[id];
   if (!types[expr.type].is_word() && expr.type != kUntyped) return std::nullopt;
   if (const auto* const given = expr.as<Literal>()) return given->value;
+  if (expr.is(Op::convert) && types[expr.type].kind == TypeKind::integer) {
+    const Type& from = types[type_of(expr.operands[0])];
+    const std::optional<Word> value = known_word(expr.operands[0]);
+    if (!value || from.kind != TypeKind::integer) return std::nullopt;
+    const Checked converted = checked_convert(from.number, types[expr.type].number, *value);
+    return converted.panic == Panic::none ? std::optional{converted.value} : std::nullopt;
+  }
   const auto* const named = expr.as<ConstantRef>();
   return named == nullptr ? std::nullopt : known_word(constants[named->constant].value);
 }

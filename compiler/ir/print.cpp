@@ -240,6 +240,12 @@ void print_case(const Module& ir, Writer& out, std::string_view kind, const Case
 
 }  // namespace
 
+std::string print(const Module& ir, const Test& test) {
+  Writer out(2);
+  print_case(ir, out, test.is_fuzz ? "fuzz" : "test", test);
+  return out.text();
+}
+
 std::string print(const Module& ir) {
   Writer out(2);
   for (const FunctionId id : ir.functions.ids()) {
@@ -252,7 +258,7 @@ std::string print(const Module& ir) {
     const auto body = out.block("entity {}", entity.name);
     for (const RouteId route : entity.written_routes) print_route(ir, out, ir[route]);
   }
-  for (const Test& test : ir.tests) print_case(ir, out, test.is_fuzz ? "fuzz" : "test", test);
+  for (const Test& test : ir.tests) out.lines(print(ir, test));
   for (const Theorem& theorem : ir.theorems) print_case(ir, out, "theorem", theorem);
   return out.text();
 }

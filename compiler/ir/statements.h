@@ -155,6 +155,8 @@ struct Stmt {
   [[nodiscard]] bool calls_out() const {
     return as<Send>() != nullptr || as<Transfer>() != nullptr || as<Deploy>() != nullptr;
   }
+  /// Whether it runs other code, which may change any member.
+  [[nodiscard]] bool hands_over() const { return calls_out() || as<Invoke>() != nullptr; }
 };
 
 /// Whether every path through it ends in a return or a failure.

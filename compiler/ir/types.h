@@ -92,6 +92,16 @@ struct Type {
   [[nodiscard]] bool is_structure() const {
     return kind >= TypeKind::record && kind <= TypeKind::option;
   }
+  /// Whether it is a record or an enum, and so has `data`.
+  [[nodiscard]] bool is_declared() const {
+    return kind == TypeKind::enumeration || kind == TypeKind::record || kind == TypeKind::sum;
+  }
+  /// The variant whose payload holds this field.
+  [[nodiscard]] std::size_t variant_of(std::size_t field) const {
+    std::size_t variant = 0;
+    while (field >= variants[variant].first + variants[variant].count) ++variant;
+    return variant;
+  }
   [[nodiscard]] bool has_tag() const { return kind == TypeKind::sum || kind == TypeKind::option; }
   /// The fields that a value of this variant has. A record or tuple has one variant, with all.
   [[nodiscard]] std::span<const Field> payload(std::size_t variant) const {

@@ -34,16 +34,6 @@ std::string describe_expected(const Module& ir, const Failure& expected,
                        .arguments = arguments});
 }
 
-std::optional<Revert> decode_message(std::string_view message) {
-  for (const Kind kind : {Kind::wrong_sender, Kind::transfer_failed, Kind::not_factory}) {
-    if (message == failure_message(kind)) return Revert{.kind = kind};
-  }
-  const std::vector<std::string_view> parts = split(message.substr(0, message.find(')')), "(");
-  const auto code = static_cast<std::uint32_t>(Word::parse(parts.back(), 10).value_or(0).low());
-  if (message != failure_message(Kind::code, code)) return std::nullopt;
-  return Revert{.kind = Kind::code, .code = code};
-}
-
 std::string mismatch(std::string_view expected, std::string_view actual) {
   return fmt::format("expected {}, actual {}", expected, actual);
 }
@@ -105,28 +95,6 @@ Test concrete_case(Module& ir, const Test& test, const Example& example) {
     }
   }
   return concrete;
-}
-
-std::optional<Revert> decode_revert(const Module& ir, std::string_view bytes) {
-  if (bytes.empty()) return Revert{};
-  const auto arguments = [&](const std::string& signature, const std::vector<TypeId>& types) {
-    return bytes.starts_with(selector(signature)) ? decode(ir, types, bytes.substr(kSelectorSize))
-                                                  : std::nullopt;
-  };
-  if (const auto message = arguments("Error(string)", {kString})) {
-    return decode_message(message->front().bytes);
-  }
-  if (const auto code = arguments("Panic(uint256)", {kU256})) {
-    return Revert{.kind = Kind::panic,
-                  .code = static_cast<std::uint32_t>(code->front().word.low())};
-  }
-  for (const SignalId id : ir.signals.ids()) {
-    if (ir[id].is_event) continue;
-    if (auto fields = arguments(signature(ir, id), types_of(ir[id].fields))) {
-      return Revert{.kind = Kind::error, .error = id, .arguments = std::move(*fields)};
-    }
-  }
-  return std::nullopt;
 }
 
 Exprs observed_operands(const Module& ir, const Step& step) {

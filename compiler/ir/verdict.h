@@ -77,9 +77,6 @@ struct Revert {
 
 std::string describe(const Module& ir, const Revert& data);
 
-/// Reads revert data. A declared error comes out as its twin. Empty if nothing fits the bytes.
-std::optional<Revert> decode_revert(const Module& ir, std::string_view bytes);
-
 /// What a consumer saw at the step that failed a case.
 struct Observation {
   std::optional<Revert> expression_failure;  ///< Set if the step's own expressions failed.

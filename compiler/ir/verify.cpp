@@ -9,6 +9,14 @@
 namespace cambrian::ir {
 namespace {
 
+bool reaches_map(const Module& ir, TypeId id, Set<TypeId>& seen) {
+  if (!ir[id].holds_box || ir[id].holds_map) return ir[id].holds_map;
+  const Type& type = ir[ir.unboxed(id)];
+  return seen.insert(id).second && std::ranges::any_of(type.parts(), [&](TypeId part) {
+           return reaches_map(ir, part, seen);
+         });
+}
+
 /// Verifies one function, route or case.
 class Verifier {
  public:
@@ -339,6 +347,11 @@ class Verifier {
 };
 
 }  // namespace
+
+bool is_comparable(const Module& ir, TypeId type) {
+  Set<TypeId> seen;
+  return !reaches_map(ir, type, seen);
+}
 
 void verify(const Module& ir) {
   for (const FunctionId id : ir.functions.ids()) {

@@ -105,6 +105,30 @@ Set<LocalId> free_locals(const Module& ir, ExprId root) {
   return free;
 }
 
+std::vector<LocalId> locals_bound(const Steps& steps) {
+  std::vector<LocalId> locals;
+  for (const Step& step : steps) {
+    if (const auto* const draw = step.as<Draw>()) locals.push_back(draw->local);
+    if (const auto* const bind = step.as<Bind>()) locals.push_back(bind->local);
+    if (const auto* const call = step.as<Call>(); call != nullptr && call->result) {
+      locals.push_back(*call->result);
+    }
+  }
+  return locals;
+}
+
+std::vector<LocalId> locals_of(const std::vector<Input>& inputs) {
+  return map_each(inputs, [](const Input& input) { return input.local; });
+}
+
+Set<LocalId> free_locals(const Module& ir, const Exprs& roots) {
+  Set<LocalId> read;
+  for (const ExprId root : roots) {
+    for (const LocalId local : free_locals(ir, root)) read.insert(local);
+  }
+  return read;
+}
+
 bool same_expression(const Module& ir, ExprId a, ExprId b) {
   return a == b || (ir[a].node == ir[b].node && ir[a].type == ir[b].type &&
                     same_expressions(ir, ir[a].operands, ir[b].operands));

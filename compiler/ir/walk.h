@@ -14,8 +14,12 @@ void walk(const Module& ir, ExprId root, const std::function<void(const Expr&)>&
 /// The locals that a node binds for its operands.
 std::vector<LocalId> locals_bound(const Round& round);
 std::vector<LocalId> locals_bound(const Expr& expr);
+/// The locals that steps draw, bind or get as results.
+std::vector<LocalId> locals_bound(const Steps& steps);
+std::vector<LocalId> locals_of(const std::vector<Input>& inputs);
 /// The locals that the expression reads and does not bind itself.
 Set<LocalId> free_locals(const Module& ir, ExprId root);
+Set<LocalId> free_locals(const Module& ir, const Exprs& roots);
 
 bool same_expression(const Module& ir, ExprId a, ExprId b);
 bool same_expressions(const Module& ir, const Exprs& a, const Exprs& b);

@@ -124,7 +124,7 @@ void bound_depths(ir::Module& ir) {
   for (const RouteId id : ir.routes.ids()) {
     if (!ir[id].calls_out) continue;
     ir::walk(ir[id].body, [&](const ir::Stmt& stmt) {
-      if (stmt.calls_out() || stmt.as<ir::Invoke>() != nullptr) {
+      if (stmt.hands_over()) {
         edges.push_back(
             {.from = id, .to = routes_run(ir, stmt), .levels = stmt.calls_out() ? 1U : 0U});
       }

@@ -167,10 +167,10 @@ void suggest_keys(ir::Module& ir, ir::Case& test) {
     append(candidates, constants_as_keys(ir, test));
     ir::Exprs& keys = draw->likely_keys;
     for (const ExprId key : candidates) {
+      if (keys.size() == kMostKeys) break;
       const bool is_repeat =
           std::ranges::any_of(keys, [&](ExprId k) { return ir::same_expression(ir, k, key); });
-      if (keys.size() < kMostKeys && !is_repeat && can_be_key(ir, ir.type_of(key), type))
-        keys.push_back(key);
+      if (!is_repeat && can_be_key(ir, ir.type_of(key), type)) keys.push_back(key);
     }
   }
 }

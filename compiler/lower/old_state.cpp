@@ -25,7 +25,7 @@ class OldState {
       } else if (const auto* const loop = stmt.as<ir::Loop>()) {
         for (const ir::LocalId local : ir::locals_bound(loop->round)) later_[local] = std::nullopt;
         is_disturbed_ = true;
-      } else if (hands_over(stmt)) {
+      } else if (stmt.hands_over()) {
         ir::for_each_operand(stmt, [&](ExprId& id) { id = late(id); });
         const auto* const send = stmt.as<ir::Send>();
         if (send != nullptr && send->result) later_[*send->result] = std::nullopt;
@@ -168,15 +168,16 @@ class OldState {
 
 }  // namespace
 
-bool hands_over(const ir::Stmt& stmt) {
-  return stmt.calls_out() || stmt.as<ir::Invoke>() != nullptr;
+bool any_hands_over(const ir::Block& block) {
+  bool found = false;
+  ir::walk(block, [&](const ir::Stmt& stmt) { found = found || stmt.hands_over(); });
+  return found;
 }
 
 void keep_old_state(ir::Module& ir, const Set<ir::MemberId>& transformed, bool copies,
                     ir::Block& actions, ir::Block& before) {
-  bool is_needed = false;
-  ir::walk(actions, [&](const ir::Stmt& stmt) { is_needed = is_needed || hands_over(stmt); });
-  if (is_needed && !transformed.empty()) OldState(ir, transformed, copies, before).rewrite(actions);
+  if (any_hands_over(actions) && !transformed.empty())
+    OldState(ir, transformed, copies, before).rewrite(actions);
 }
 
 }  // namespace cambrian::lower

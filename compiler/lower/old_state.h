@@ -11,7 +11,6 @@ namespace cambrian::lower {
 void keep_old_state(ir::Module& ir, const Set<ir::MemberId>& transformed, bool copies,
                     ir::Block& actions, ir::Block& before);
 
-/// Whether the statement runs other code, which may change any member.
-bool hands_over(const ir::Stmt& stmt);
+bool any_hands_over(const ir::Block& block);
 
 }  // namespace cambrian::lower

@@ -37,12 +37,6 @@ Set<ir::MemberId> transformed_in(const checked::Phase& phase) {
   return members;
 }
 
-bool any_hands_over(const ir::Block& block) {
-  bool found = false;
-  ir::walk(block, [&](const ir::Stmt& stmt) { found = found || hands_over(stmt); });
-  return found;
-}
-
 class RouteLowerer {
  public:
   RouteLowerer(ir::Module& ir, checked::Route& route) : ir_(ir), route_(route), views_(ir) {}

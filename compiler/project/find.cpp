@@ -1,5 +1,6 @@
 #include "project/project.h"
 #include "support/files.h"
+#include "support/text.h"
 
 namespace cambrian::project {
 namespace fs = std::filesystem;
@@ -8,7 +9,8 @@ namespace {
 constexpr std::string_view kProjectFile = "project.yaml";
 
 bool names_project(const fs::path& path) {
-  return path.extension() == ".yaml" || path.extension() == ".yml" || fs::is_directory(path);
+  const std::string extension = lower_case(path.extension().string());
+  return extension == ".yaml" || extension == ".yml" || fs::is_directory(path);
 }
 
 fs::path nearest_project_file() {

@@ -8,8 +8,6 @@ namespace cambrian::project {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::uintmax_t kMostMegabytes = 32;
-
 class Loader {
  public:
   Loader(Project& project, Sources& sources, Diagnostics& diagnostics)
@@ -51,15 +49,14 @@ class Loader {
   }
 
   void load(const fs::path& path) {
-    if (!loaded_.insert(fs::weakly_canonical(fs::absolute(path)).string()).second) return;
-    if (fs::is_regular_file(path) && fs::file_size(path) > kMostMegabytes << 20U) {
-      throw JobError(fmt::format("{} is larger than {} MiB, the limit for a source file",
-                                 path.string(), kMostMegabytes));
-    }
+    std::error_code has_no_name;
+    const fs::path canonical = fs::canonical(path, has_no_name);
+    if (!has_no_name && !loaded_.insert(canonical.string()).second) return;
     const fs::path name = fs::absolute(path).lexically_normal().lexically_relative(
         (fs::current_path() / project_.root()).lexically_normal());
-    const FileId id =
-        sources_.add(SourceFile(path.string(), name.generic_string(), read_file(path)));
+    const FileId id = sources_.add(
+        SourceFile(path.string(), name.generic_string(), read_file(path, kMostSourceMebibytes)));
+    project_.loaded.push_back(id);
     syntax::parse(sources_, id, program_, diagnostics_);
     read_allowances(sources_, id, project_.allowances, diagnostics_);
   }

@@ -9,6 +9,8 @@
 
 namespace cambrian::project {
 
+inline constexpr std::size_t kMostSourceMebibytes = 32;
+
 enum class Target : std::uint8_t { evm, lean };
 
 /// A path from the project file, and where it stands there.
@@ -29,6 +31,7 @@ struct Project {
   std::optional<Span> arbitrary_addresses;
   Settings settings;
   std::vector<Allowance> allowances;  ///< Loading the sources adds theirs.
+  std::vector<FileId> loaded;         ///< The sources and their imports, once they are loaded.
 
   [[nodiscard]] std::filesystem::path root() const { return main_file.parent_path(); }
 };

@@ -183,8 +183,8 @@ Project read_project(const fs::path& file, Sources& sources, Diagnostics& diagno
   Project project{.main_file = file, .has_file = true};
   project.settings.name =
       fs::weakly_canonical(fs::absolute(file)).parent_path().filename().string();
-  const FileId id =
-      sources.add(SourceFile(file.string(), file.filename().string(), read_file(file)));
+  const FileId id = sources.add(
+      SourceFile(file.string(), file.filename().string(), read_file(file, kMostSourceMebibytes)));
   if (!check_encoding(sources, id, diagnostics)) return project;
   if (sources[id].text().size() > kLargestFile) {
     diagnostics.error("V73", {.file = id}, "a project file may not be larger than {} KiB",

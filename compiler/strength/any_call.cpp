@@ -30,9 +30,16 @@ std::optional<checked::Property> with_peers(const checked::Program& program, ir:
     };
     if (std::ranges::none_of(property->steps, is_peer)) continue;
     checked::Property start = *property;
-    while (!constructs(start.steps.back())) start.steps.pop_back();
-    const auto* const last = start.steps.back().as<checked::Call>();
-    if (last == nullptr || last->on_revert != ir::Call::OnRevert::go_on) return start;
+    checked::Steps& steps = start.steps;
+    const auto rest = std::find_if(steps.rbegin(), steps.rend(), constructs).base();
+    const auto* const last = std::prev(rest)->as<checked::Call>();
+    if (last != nullptr && last->on_revert == ir::Call::OnRevert::go_on) continue;
+    // The header's starting values may read a later `let`.
+    const auto is_needless = [](const checked::Step& step) {
+      return !step.is_input_only || step.as<ir::Bind>() == nullptr;
+    };
+    steps.erase(std::remove_if(rest, steps.end(), is_needless), steps.end());
+    return start;
   }
   return std::nullopt;
 }

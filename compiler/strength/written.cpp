@@ -17,12 +17,7 @@ std::vector<ir::FunctionId> deployed_functions(const checked::Program& program,
   const ir::Module& ir = program.module;
   ir::Exprs roots;
   for (const checked::Route& route : program.routes) {
-    if (serves_tests(sources, ir[route.id])) continue;
-    for (const checked::Phase& phase : route.phases) {
-      append(roots, ir::roots_of(phase.guards));
-      for (const checked::Transform& transform : phase.transforms) roots.push_back(transform.value);
-      append(roots, ir::roots_of(phase.actions));
-    }
+    if (!serves_tests(sources, ir[route.id])) append(roots, roots_of(route));
   }
   std::vector<ir::FunctionId> functions = ir::functions_reached(ir, roots);
   std::erase_if(functions, [&](ir::FunctionId id) { return ir[id].span == Span{}; });
@@ -39,7 +34,7 @@ std::optional<Span> operator_span(const ir::Module& ir, const Sources& sources,
       left.end >= right.begin || right.end > expr.span.end) {
     return std::nullopt;
   }
-  // Parentheses and the ends of blocks lie outside the span of what they hold.
+  // The end of a block lies outside the span of its value.
   const std::string_view gap = sources.text({left.file, left.end, right.begin});
   const std::size_t at = gap.find_first_not_of(")} \t\n");
   const std::string_view symbol = ir::spelling(primitive->op);

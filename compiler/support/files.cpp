@@ -3,11 +3,12 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <fstream>
-#include <sstream>
 #include <system_error>
 
 namespace cambrian {
@@ -25,41 +26,62 @@ void create_folder(const fs::path& folder) {
   if (error) fail("create the folder", folder, error);
 }
 
+bool write_all(const fs::path& path, std::string_view text) {
+  std::ofstream out(path, std::ios::binary);
+  out << text;
+  out.close();
+  return !out.fail();
+}
+
 }  // namespace
 
-std::string read_file(const fs::path& path) {
-  const std::ifstream in(path, std::ios::binary);
-  if (!in) fail("read", path);
-  if (fs::is_directory(path)) fail("read", path, make_error_code(std::errc::is_a_directory));
-  std::ostringstream text;
-  text << in.rdbuf();
-  return std::move(text).str();
+std::string read_file(const fs::path& path, std::size_t most_mebibytes) {
+  std::ifstream in(path, std::ios::binary);
+  std::string text;
+  // The size of a pipe or a device is known only by reading it.
+  for (std::array<char, 16384> chunk{}; in;) {
+    in.read(chunk.data(), chunk.size());
+    text.append(chunk.data(), static_cast<std::size_t>(in.gcount()));
+    if (text.size() > most_mebibytes << 20U) {
+      throw JobError(
+          fmt::format("{} is larger than the limit of {} MiB", path.string(), most_mebibytes));
+    }
+  }
+  if (!in.eof()) fail("read", path);
+  return text;
 }
 
 void write_file(const fs::path& path, std::string_view text) {
   create_folder(path.parent_path());
-  std::ofstream out(path, std::ios::binary);
-  out << text;
-  out.close();
-  if (!out) fail("write", path);
+  if (!write_all(path, text)) fail("write", path);
 }
 
-StagedFile::StagedFile(fs::path path, std::string_view text)
-    : path_(std::move(path)), staged_(fmt::format("{}.{}.cambrian-new", path_.string(), getpid())) {
-  try {
-    write_file(staged_, text);
-  } catch (const JobError&) {
-    unlink(staged_.c_str());
-    throw;
-  }
-}
-
-StagedFile::~StagedFile() { unlink(staged_.c_str()); }
-
-void StagedFile::commit() {
+void move_file(const fs::path& from, const fs::path& to) {
+  create_folder(to.parent_path());
   std::error_code error;
-  fs::rename(staged_, path_, error);
-  if (error) fail("write", path_, error);
+  fs::rename(from, to, error);
+  if (error) fail("write", to, error);
+}
+
+void replace_file(const fs::path& path, std::string_view text) {
+  const fs::file_status before = fs::status(path);
+  // Renaming would put a file in the place of a pipe or a device.
+  if (fs::exists(before) && !fs::is_regular_file(before)) {
+    write_file(path, text);
+    return;
+  }
+  create_folder(path.parent_path());
+  const fs::path target = fs::weakly_canonical(fs::absolute(path));
+  const fs::path staged = fmt::format("{}.{}.cambrian-new", target.string(), getpid());
+  const bool is_replaced =
+      write_all(staged, text) &&
+      (!fs::exists(before) ||
+       chmod(staged.c_str(), static_cast<mode_t>(before.permissions())) == 0) &&
+      rename(staged.c_str(), target.c_str()) == 0;
+  if (is_replaced) return;
+  const std::error_code cause{errno, std::generic_category()};
+  unlink(staged.c_str());
+  fail("write", path, cause);
 }
 
 FolderLock::FolderLock(const fs::path& folder) {

@@ -19,28 +19,16 @@ struct OutputFile {
   std::string text;
 };
 
-/// Throws a JobError that names the path and the cause.
-std::string read_file(const std::filesystem::path& path);
+/// Throws a JobError that names the path and the cause, which may be that it holds too much.
+std::string read_file(const std::filesystem::path& path, std::size_t most_mebibytes = 1024);
 
 /// Creates missing folders. Throws a JobError that names the path and the cause.
 void write_file(const std::filesystem::path& path, std::string_view text);
-
-/// New contents for a file, written beside it. The file changes only on `commit`, and then at once.
-class StagedFile {
- public:
-  StagedFile(std::filesystem::path path, std::string_view text);
-  StagedFile(const StagedFile&) = delete;
-  StagedFile& operator=(const StagedFile&) = delete;
-  StagedFile(StagedFile&&) = delete;
-  StagedFile& operator=(StagedFile&&) = delete;
-  ~StagedFile();
-
-  void commit();
-
- private:
-  std::filesystem::path path_;
-  std::filesystem::path staged_;
-};
+/// The same, for a file that is written elsewhere first.
+void move_file(const std::filesystem::path& from, const std::filesystem::path& to);
+/// The same, but the file changes at once or not at all. It keeps its permissions, and a link stays
+/// a link.
+void replace_file(const std::filesystem::path& path, std::string_view text);
 
 /// Keeps other runs of cambrian out of a folder while it lives. Creates the folder.
 class FolderLock {

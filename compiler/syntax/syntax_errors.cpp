@@ -8,6 +8,18 @@
 namespace cambrian::syntax {
 namespace {
 
+/// Those that come with pasted text cannot be seen, so they are named.
+std::string character_name(std::string_view character) {
+  for (const auto& [unseen, name] : {std::pair{"\u00a0", "a no-break space (U+00A0)"},
+                                     {"\u200b", "a zero-width space (U+200B)"},
+                                     {"\u202f", "a narrow no-break space (U+202F)"},
+                                     {"\u3000", "an ideographic space (U+3000)"},
+                                     {"\ufeff", "a byte-order mark (U+FEFF)"}}) {
+    if (character == unseen) return name;
+  }
+  return fmt::format("the character `{}`", character);
+}
+
 using antlr4::Parser;
 using antlr4::Token;
 using antlr4::misc::IntervalSet;
@@ -173,8 +185,8 @@ class Reporter : public antlr4::DefaultErrorStrategy {
         diagnostics_.error("V71", span, "this comment is never closed").help("end it with `*/`");
         return;
       case Grammar::STRAY:
-        diagnostics_.error("V71", span,
-                           "the character `{}` is allowed only in strings and comments", text);
+        diagnostics_.error("V71", span, "{} is allowed only in strings and comments",
+                           character_name(text));
         return;
       default: break;
     }

@@ -1,4 +1,5 @@
 #include "engine/compiler.h"
+#include "engine/heap.h"
 
 /// Structures, collections and the loops over them.
 namespace cambrian::engine {
@@ -14,8 +15,8 @@ Register Compiler::field(Register structure, std::optional<std::size_t> position
 Register Compiler::construct(const ir::Type& type, std::size_t variant, const Registers& payload) {
   Registers row(1 + type.fields.size(), constant(0));
   row[0] = constant(variant);
-  const std::size_t first = type.has_tag() ? type.variants[variant].first : 0;
-  std::ranges::copy(payload, row.begin() + static_cast<std::ptrdiff_t>(1 + first));
+  std::ranges::copy(payload,
+                    row.begin() + static_cast<std::ptrdiff_t>(payload_start(type, variant)));
   return built(Opcode::construct, std::move(row));
 }
 

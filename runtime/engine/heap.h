@@ -31,7 +31,10 @@ class Heap {
     collections.reset();
     cells_.resize(frozen_cells_);
     if (texts_.size() > frozen_texts_) forget_texts();
+    words_at_reset_ = words_made();
   }
+  /// Whether it holds as much as one move may add.
+  [[nodiscard]] bool is_full() const { return words_made() - words_at_reset_ > kMostWords; }
 
   /// Starts the count of steps and memory afresh.
   void renew_budget() {
@@ -87,6 +90,7 @@ class Heap {
   std::size_t frozen_cells_ = 0;
   std::size_t frozen_texts_ = 0;
   std::uint64_t words_made_ = 0;
+  std::uint64_t words_at_reset_ = 0;
   std::uint64_t most_words_ = kMostWords;
   std::int64_t steps_left_ = kMostSteps;
 };

@@ -94,6 +94,7 @@ class Machine {
   [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] const Word& operator[](Register index) const { return registers_[index]; }
   Heap& heap() { return heap_; }
+  [[nodiscard]] bool is_full() const { return heap_.is_full(); }
   [[nodiscard]] const World& world() const { return world_; }
   /// Those of the constants and, while they are kept, of the running case.
   [[nodiscard]] const std::vector<std::pair<Word, Prediction>>& predictions() const {

@@ -85,12 +85,18 @@ void Coverage::on_succession(std::size_t action, std::uint64_t earlier) {
 bool Coverage::harvest(const Choice& record) {
   const std::size_t length = record.has_trace() ? record.moves().size() : 0;
   constexpr double kNear = 64;
+  constexpr std::size_t kLongTrace = 128;
+  constexpr std::size_t kGrowthBetweenCopies = 8;
   Example example;
   bool is_progress = false;
   for (const auto& [edge, distance] : sightings_) {
     sighting_of_[edge] = 0;
     Lead& lead = corpus.leads[edge];
     if (!lead.is_beaten_by(distance, length)) continue;
+    // Copying a long trace after each move that creeps nearer would take quadratic time.
+    const bool creeps = distance > kNear && length > std::max(lead.length, kLongTrace) &&
+                        length - lead.length < length / kGrowthBetweenCopies;
+    if (creeps) continue;
     if (example == nullptr) example = std::make_shared<const Choice>(record);
     is_progress = is_progress || distance < lead.distance;
     // A counter that is nearly there earns a fresh start with each step.

@@ -11,15 +11,6 @@ namespace {
 
 constexpr std::uint64_t kShrinkBudget = 2000;
 
-std::string call_text(const ir::Module& ir, const Transaction& made) {
-  const ir::Call& call = *made.call;
-  const Deed deed{.operands = made.operands};
-  return fmt::format("{}({}){}",
-                     call.route ? ir[*call.route].name : "deploy " + ir[call.entity].name,
-                     ir::format_values(ir, ir.types_of(call.arguments), deed.arguments()),
-                     circumstances(ir, deed));
-}
-
 /// What one call did where it first departs from another.
 std::string fact_text(const ir::Module& ir, const Transaction& made, const Transaction& rival,
                       std::size_t position) {
@@ -55,7 +46,10 @@ std::string fact_text(const ir::Module& ir, const Transaction& made, const Trans
 class Comparer {
  public:
   Comparer(const Version& first, const Version& second)
-      : ir_(first.ir), first_(first.ir, first.test), second_(second.ir, second.test) {}
+      : ir_(first.ir),
+        test_(first.test),
+        first_(first.ir, first.test),
+        second_(second.ir, second.test) {}
 
   /// Only calls with equal operands are compared, so a difference is the code's own.
   std::optional<Difference> compare(const ir::Example& example) {
@@ -73,7 +67,8 @@ class Comparer {
                        .second = fact_text(ir_, other, one, at)};
       for (const Transaction& made : std::span{*a}.first(i + 1)) {
         const bool is_plain_start = !made.call->route && made.call->arguments.empty();
-        if (!is_plain_start || &made == &one) found.calls.push_back(call_text(ir_, made));
+        if (!is_plain_start || &made == &one)
+          found.calls.push_back(call_text(ir_, test_, *made.call, {.operands = made.operands}));
       }
       return found;
     }
@@ -82,6 +77,7 @@ class Comparer {
 
  private:
   const ir::Module& ir_;
+  const ir::Test& test_;
   Transcriber first_;
   Transcriber second_;
 };

@@ -1,3 +1,5 @@
+#include <chrono>
+
 #include "search/builder.h"
 #include "search/campaign.h"
 
@@ -63,7 +65,11 @@ std::optional<Tally> enumerate(const Subject& subject, const Plan& plan, Control
   Choice record;
   Rejections rejections(subject);
   Tally tally;
+  // Half of the time is kept for sampling, in case the domain is too slow to get through.
+  const auto deadline = std::chrono::steady_clock::now() +
+                        std::chrono::duration<double>(plan.seconds.value_or(0) / 2);
   for (bool has_next = true; has_next; has_next = odometer.advance()) {
+    if (plan.seconds && std::chrono::steady_clock::now() > deadline) return std::nullopt;
     builder.aim(subject.shapes.root(), 0, nullptr, &record);
     const engine::Outcome outcome = machine.start(builder);
     tally.calls = machine.calls();

@@ -17,7 +17,6 @@ struct Deed {
   std::vector<ir::Value> operands;
   bool reverted = false;
 
-  [[nodiscard]] const ir::Value& destination() const { return operands[0]; }
   [[nodiscard]] const ir::Value& sender() const { return operands[1]; }
   [[nodiscard]] const Word& payment() const { return operands[2].word; }
   [[nodiscard]] std::span<const ir::Value> arguments() const {
@@ -25,6 +24,9 @@ struct Deed {
   }
 };
 
+/// A call in words, with the name of its instance unless that is of the test's subject.
+std::string call_text(const ir::Module& ir, const ir::Case& test, const ir::Call& call,
+                      const Deed& deed);
 /// What follows the name and the arguments of a call.
 std::string circumstances(const ir::Module& ir, const Deed& call);
 

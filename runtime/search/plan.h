@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <optional>
 
@@ -31,6 +32,10 @@ struct Plan {
   /// Whether more than one thread would have anything to do.
   [[nodiscard]] bool is_long() const;
 };
+
+inline double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
 
 /// What the project and the test's attributes ask for, on one thread.
 Plan plan_for(const Settings& settings, const ir::Test& test);

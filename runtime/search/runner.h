@@ -55,7 +55,8 @@ class Runner {
   }
   /// Whether the trace has room for another move.
   [[nodiscard]] bool goes_on() const {
-    return !is_over_ && length_ < plan_.depth && rejections_ <= plan_.max_local_rejects;
+    return !is_over_ && length_ < plan_.depth && rejections_ <= plan_.max_local_rejects &&
+           !machine.is_full();
   }
   /// Makes one move, which may be null or open. Returns how that move ended.
   Outcome step(const Choice* given);

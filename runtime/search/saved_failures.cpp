@@ -162,8 +162,7 @@ void save_failures(const fs::path& file, const std::vector<std::string>& entries
     known += entry + "\n";
   }
   const bool uses_crlf = before.find("\r\n") != std::string::npos;
-  if (has_news)
-    StagedFile(target, before + (uses_crlf ? replace_all(added, "\n", "\r\n") : added)).commit();
+  if (has_news) replace_file(file, before + (uses_crlf ? replace_all(added, "\n", "\r\n") : added));
 }
 
 }  // namespace cambrian::search

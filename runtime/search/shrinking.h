@@ -33,9 +33,9 @@ class Shrinking {
             const std::atomic<bool>& stop);
 
   [[nodiscard]] bool has_budget() const {
-    // Candidates that run until they are exhausted must not take hours.
+    // Candidates that are huge, or run until they are exhausted, must not take hours.
     constexpr std::uint64_t kMostWork = 10 * engine::kMostSteps;
-    return steps_ < budget_ && replayer_.work() - earlier_work_ < kMostWork &&
+    return steps_ < budget_ && replayer_.work() - earlier_work_ + copying_work_ < kMostWork &&
            !stop_.load(std::memory_order_relaxed);
   }
   /// The best case, to look at. It is valid until the next improvement.
@@ -53,6 +53,7 @@ class Shrinking {
  private:
   Replayer& replayer_;
   std::uint64_t earlier_work_ = replayer_.work();
+  std::uint64_t copying_work_ = 0;
   Replay best_;
   Draft view_;
   std::uint64_t budget_;

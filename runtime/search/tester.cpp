@@ -22,15 +22,17 @@ Tester::~Tester() = default;
 Finding Tester::run(const Plan& plan, std::uint64_t shrink_budget) {
   const auto start = std::chrono::steady_clock::now();
   Finding finding = subject_->test.is_fuzz ? search(plan, shrink_budget) : run_case({}, 0);
-  finding.verdict.seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  finding.verdict.seconds = seconds_since(start);
   return finding;
 }
 
 Finding Tester::search(const Plan& plan, std::uint64_t shrink_budget) {
   const ir::Test& test = subject_->test;
+  const auto start = std::chrono::steady_clock::now();
   std::optional<Tally> enumerated = enumerate(*subject_, plan, control_);
-  Tally tally = enumerated ? std::move(*enumerated) : sample(*subject_, plan, control_);
+  Plan rest = plan;
+  if (rest.seconds) *rest.seconds -= seconds_since(start);
+  Tally tally = enumerated ? std::move(*enumerated) : sample(*subject_, rest, control_);
   Finding finding{.verdict = {.status = Status::passed},
                   .covers_domain = tally.covers_domain,
                   .is_interrupted = tally.is_interrupted};

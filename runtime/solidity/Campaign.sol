@@ -3,7 +3,7 @@
 pragma solidity ^0.8.24;
 
 import {Ending, Harness} from "./Harness.sol";
-import {CaseFailed} from "./Report.sol";
+import {CambrianFailure} from "./Report.sol";
 import {vm} from "./Vm.sol";
 
 /// An invariant test that is its own handler, so that the tester makes every call.
@@ -58,7 +58,7 @@ abstract contract Campaign is Harness {
 
     /// Whether there is a world to check.
     function resume() internal returns (bool) {
-        if (bytes(failure).length != 0) revert CaseFailed(failure);
+        if (bytes(failure).length != 0) revert CambrianFailure(failure);
         if (started && chainId != block.chainid) vm.chainId(chainId);
         return started;
     }

@@ -3,7 +3,7 @@
 pragma solidity ^0.8.24;
 
 import {CambrianFactory} from "../../src/CambrianFactory.sol";
-import {CaseFailed, EXHAUSTED, INPUTS_NOTE, STEP_NOTE, argumentsOf, fail, mismatch, showCode} from "./Report.sol";
+import {CambrianFailure, EXHAUSTED, INPUTS_NOTE, STEP_NOTE, argumentsOf, fail, mismatch, showCode} from "./Report.sol";
 import {Vm, vm} from "./Vm.sol";
 
 /// How a call ended, with its reply or its revert data.
@@ -33,6 +33,8 @@ abstract contract Harness {
     bool internal revertsMayBurnGas;
 
     function setUp() public {
+        // A contract under test may send this very selector to the tester.
+        require(factory == address(0));
         factory = address(new CambrianFactory());
     }
 
@@ -63,15 +65,16 @@ abstract contract Harness {
         (bool passed, bytes memory data) = address(this).call(msg.data);
         if (passed) return "";
         vm.assume(keccak256(data) != keccak256("FOUNDRY::ASSUME"));
-        if (bytes4(data) == CaseFailed.selector) return abi.decode(argumentsOf(data), (string));
+        if (bytes4(data) == CambrianFailure.selector) return abi.decode(argumentsOf(data), (string));
         if (bytes4(data) == bytes4(keccak256("CheatcodeError(string)"))) return "a cheatcode failed";
         if (hasRunOut(gasBefore)) return string.concat(vm.getLabel(STEP_NOTE), ": ", EXHAUSTED);
         return string.concat(vm.getLabel(STEP_NOTE), ": an expression failed with ", describe(data));
     }
 
-    /// Whether a call that has just failed did so for want of gas.
+    /// Whether a call that has just failed did so for want of gas. Each open frame keeps back a
+    /// 64th, so the deepest call that is allowed still burns more than a quarter.
     function hasRunOut(uint256 gasBefore) private returns (bool) {
-        if (gasleft() >= gasBefore / 16) return false;
+        if (gasleft() >= gasBefore - gasBefore / 4) return false;
         vm.resetGasMetering();
         return !revertsMayBurnGas;
     }

@@ -5,7 +5,7 @@ pragma solidity ^0.8.24;
 import {vm} from "./Vm.sol";
 
 /// A case has failed. `Harness` adds its inputs to the message.
-error CaseFailed(string message);
+error CambrianFailure(string message);
 
 // Calls nest too deep, or the gas has run out. That is no revert of the contract's.
 string constant EXHAUSTED = "the case is exhausted";
@@ -15,7 +15,7 @@ address constant STEP_NOTE = address(uint160(uint256(keccak256("step"))));
 address constant INPUTS_NOTE = address(uint160(uint256(keccak256("inputs"))));
 
 function fail(string memory step, string memory problem) pure {
-    revert CaseFailed(string.concat(step, ": ", problem));
+    revert CambrianFailure(string.concat(step, ": ", problem));
 }
 
 function mismatch(string memory step, string memory expected, string memory actual) pure {

@@ -78,6 +78,26 @@ void check_speed() {
          Bound::at_most, 12);
 }
 
+void growth() {
+  constexpr int kFewRounds = 3;
+  const Workspace workspace;
+  workspace.write("small.cam", program_of(500));
+  workspace.write("large.cam", program_of(5'000));
+  for (const std::string command :
+       {"build --target evm", "build --target lean", "test", "mutate"}) {
+    // Status 1 is an answer too: a mutant survived.
+    const auto cost = [&](const char* file) {
+      std::filesystem::remove_all(workspace / "build");
+      const std::string line = fmt::format(R"("$0" {} {}; [ $? -le 1 ])", command, file);
+      return cost_of({"sh", "-c", line, cambrian_binary()}, workspace / ".");
+    };
+    const auto times = medians(kFewRounds, {[&] { return cost("large.cam").seconds; },
+                                            [&] { return cost("small.cam").seconds; }});
+    report(fmt::format("{}, 5,000 / 500 lines", command), in_milliseconds(times[0], times[1]),
+           times[0] / times[1], Bound::at_most, 12);
+  }
+}
+
 void verdict_speed() {
   const Workspace workspace;
   workspace.copy(repository("tests/bench/jobs"));
@@ -107,7 +127,8 @@ int main(int argc, char** argv) {
       {"engine", bench::engine_speed},   {"invariant", bench::invariant_speed},
       {"bugs", bench::bugs_found},       {"gas", bench::token_gas},
       {"mutate", bench::mutation_speed}, {"prove", bench::proof_speed},
-      {"verdict", bench::verdict_speed},
+      {"verdict", bench::verdict_speed}, {"harness", bench::harness_speed},
+      {"growth", bench::growth},
   };
   try {
     bool has_run = false;

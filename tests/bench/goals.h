@@ -31,6 +31,7 @@ void proof_speed();
 // search.cpp
 void engine_speed();
 void invariant_speed();
+void harness_speed();
 void bugs_found();
 
 }  // namespace cambrian::bench

@@ -21,12 +21,13 @@ double engine_rate(const Workspace& workspace, const std::string& job, int jobs)
 }
 
 /// The time of a run with one case is taken off, which leaves out forge's start.
-double forge_rate(const Workspace& workspace, const std::string& job) {
+double forge_rate(const Workspace& workspace, const std::string& job,
+                  const char* folder = "handwritten") {
   constexpr int kRuns = 100'000;
   const auto seconds = [&](int runs) {
     return cost_of({"forge", "test", "--offline", "--threads", "1", "--match-test", job,
                     "--fuzz-runs", fmt::to_string(runs)},
-                   workspace / "handwritten")
+                   workspace / folder)
         .seconds;
   };
   seconds(1);
@@ -41,14 +42,14 @@ double engine_call_rate(const Workspace& workspace) {
 }
 
 /// Here too the time of a single run is taken off. The depth is the engine's default.
-double forge_call_rate(const Workspace& workspace) {
+double forge_call_rate(const Workspace& workspace, const char* folder = "handwritten") {
   constexpr int kRuns = 1000;
   constexpr int kDepth = 50;
   const auto seconds = [&](int runs) {
     return cost_of({"env", fmt::format("FOUNDRY_INVARIANT_RUNS={}", runs),
                     fmt::format("FOUNDRY_INVARIANT_DEPTH={}", kDepth), "forge", "test", "--offline",
                     "--threads", "1"},
-                   workspace / "handwritten")
+                   workspace / folder)
         .seconds;
   };
   seconds(1);
@@ -86,6 +87,25 @@ void invariant_speed() {
                                        [&] { return forge_call_rate(workspace); }});
   report("engine / forge, invariant calls on one core", in_rates(rates[0], rates[1]),
          rates[0] / rates[1], Bound::at_least, 100);
+}
+
+void harness_speed() {
+  constexpr int kFewRounds = 3;
+  const auto compare = [](std::string_view what, const auto& rate) {
+    const auto rates =
+        medians(kFewRounds, {[&] { return rate("build"); }, [&] { return rate("handwritten"); }});
+    report(fmt::format("generated / hand-written harness, {}", what), in_rates(rates[0], rates[1]),
+           rates[0] / rates[1], Bound::at_least, 0.5);
+  };
+  const Workspace jobs;
+  jobs.copy(repository("tests/bench/jobs"));
+  cost_of({cambrian_binary(), "build", "Jobs.cam"}, jobs / ".");
+  for (const std::string job : {"counter", "token"})
+    compare(job, [&](const char* folder) { return forge_rate(jobs, job, folder); });
+  const Workspace invariant;
+  invariant.copy(repository("tests/bench/invariant"));
+  cost_of({cambrian_binary(), "build", "Token.cam"}, invariant / ".");
+  compare("invariant", [&](const char* folder) { return forge_call_rate(invariant, folder); });
 }
 
 void bugs_found() {

@@ -169,6 +169,53 @@ TEST_F(Build, AFailedBuildLeavesTheLastGoodOutput) {
   EXPECT_EQ(snapshot(workspace / "build"), before);
 }
 
+// A limit on the size of files stands for a full disk. Unless it is ignored, its signal kills.
+TEST_F(Build, AFullDiskOrAKillLeavesNoHalfWrittenFile) {
+  ASSERT_EQ(workspace.cambrian({"build"}).status, 0);
+  const auto before = snapshot(workspace / "build");
+  workspace.write("Jar.cam", replace_all(kJar, "m_coins + n", "m_coins * n"));
+  workspace.write("Jar.fuzz.cam", replace_all(kProperty, "5678", "5679"));
+  const auto limited = [&](std::string_view prelude) {
+    return workspace.run({"sh", "-c", fmt::format(R"({}; ulimit -f 2; exec "$0" build)", prelude),
+                          cambrian_binary()});
+  };
+  const cli::Finished full = limited("trap '' XFSZ");
+  EXPECT_EQ(full.status, 2);
+  EXPECT_THAT(full.err, HasSubstr("File too large"));
+  EXPECT_EQ(snapshot(workspace / "build"), before);
+
+  EXPECT_GT(limited("ulimit -c 0").status, 128);
+  auto left = snapshot(workspace / "build");
+  EXPECT_GT(std::erase_if(
+                left, [](const auto& file) { return file.first.starts_with(".cambrian/staged/"); }),
+            0);
+  EXPECT_EQ(left, before);
+  ASSERT_EQ(workspace.cambrian({"build"}).status, 0);
+  ASSERT_EQ(workspace.cambrian({"build", "-o", "fresh"}).status, 0);
+  EXPECT_EQ(snapshot(workspace / "build"), snapshot(workspace / "fresh"));
+}
+
+TEST_F(Build, AnotherFoundryProjectCanUseTheContracts) {
+  workspace.write("foundry.toml", "[profile.default]\nremappings = [\"jar/=build/src/\"]\n");
+  workspace.write("test/Mine.t.sol", R"(// SPDX-License-Identifier: MIT
+pragma solidity ^0.8.24;
+import {CambrianFactory} from "jar/CambrianFactory.sol";
+import {Jar} from "jar/Jar.sol";
+contract MineTest {
+    function test_mine() public {
+        Jar jar = Jar(new CambrianFactory().deployJar());
+        jar.tip(3);
+        require(jar.m_coins() == 3);
+    }
+})");
+  const auto before = snapshot(workspace / ".");
+  EXPECT_EQ(workspace.cambrian({"build", "-o", "."}).status, 2);
+  EXPECT_EQ(snapshot(workspace / "."), before);
+  ASSERT_EQ(workspace.cambrian({"build"}).status, 0);
+  const cli::Finished forge = workspace.run({"forge", "test", "--offline"});
+  EXPECT_THAT(forge.out, HasSubstr("1 tests passed, 0 failed")) << forge.err;
+}
+
 TEST_F(Build, CheckWritesNothingAndFindsTheNearestProject) {
   workspace.write("deep/er/note.txt", "");
   const auto before = snapshot(workspace / ".");

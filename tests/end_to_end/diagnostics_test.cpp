@@ -140,6 +140,16 @@ TEST(Diagnostics, DeepInputIsRefusedRatherThanOverflowingTheStack) {
   }
 }
 
+TEST(Diagnostics, AnEndlessFileIsRefused) {
+  const Workspace workspace;
+  for (const char* const name : {"endless.cam", "endless.yaml"}) {
+    fs::create_symlink("/dev/zero", workspace / name);
+    const nlohmann::json report = workspace.json({"check", name});
+    EXPECT_EQ(report["exit"], 2);
+    EXPECT_THAT(report.value("error", ""), HasSubstr("larger than the limit of 32 MiB"));
+  }
+}
+
 TEST(Diagnostics, AHugeProjectFileIsRefused) {
   const Workspace workspace;
   const std::string aliased =

@@ -176,7 +176,8 @@ set -e
 cpack --config "$1/CPackConfig.cmake" -B "$PWD/out" > log
 mkdir archive && tar -xf out/*.tar.gz -C archive --strip-components 1
 dpkg-deb --extract out/*.deb deb
-for prefix in "$PWD/archive" "$PWD/deb/usr"; do
+cmake --install "$1" --prefix "$PWD/installed" > log
+for prefix in "$PWD/archive" "$PWD/deb/usr" "$PWD/installed"; do
   ldd "$prefix/bin/cambrian"
   rm -rf jar
   for command in "init jar" "test jar" "build jar" "build jar --target lean -o jar/lean"; do

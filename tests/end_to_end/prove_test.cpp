@@ -177,6 +177,20 @@ TEST_F(Prove, AnOpenGoalIsShownAndGetsASkeletonOnce) {
   EXPECT_EQ(workspace.json(command)["results"][0]["status"], "proved");
 }
 
+TEST_F(Prove, AFailingInstanceRefutesWhatWasOpen) {
+  const auto status_with = [&](std::string_view instance) {
+    workspace.write("Lock.cam", R"(
+pure fn mix(x: u64) -> u64 { ((x *% x) +% (x *% 0x9e3779b97f4a7c15)) ^ (x >> 17) }
+entity Lock { routes { go(n: u64) => [] } m: u64 { in go(n) => mix(mix(mix(mix(n)))) } }
+property "shut" (n: u64) for Lock { call go(n) expect m != 5245890034344996327
+)" + std::string{instance} + "}");
+    workspace.write("project.yaml", "sources: [Lock.cam]\nlean: { proof_helpers: false }");
+    return workspace.json({"prove"})["results"][0]["status"];
+  };
+  EXPECT_EQ(status_with("fuzz { n in 0..9 }"), "open");
+  EXPECT_EQ(status_with("test { n: 987654321987 }"), "refuted");
+}
+
 TEST_F(Prove, AMissingLeanIsNoVerdict) {
   workspace.write("Jar.cam", std::string{kJar} + true_property("tips"));
   const Json report = workspace.json({"prove", "Jar.cam"}, {{"PATH", "/nowhere"}});

@@ -65,6 +65,19 @@ TEST(Foundry, AUsersProjectHasAFunctionForEachCheckAndLogsTheTrace) {
   EXPECT_THAT(forge.out, HasSubstr("action 0: tip\n    n = 1\n    completed"));
 }
 
+TEST(Foundry, RunningOutOfGasDeepDownIsNoRevert) {
+  const Workspace project;
+  project.write("Well.cam", R"(entity Well {
+    routes { dive(n: u8) => [ if n > 0 => [ dive(n - 1) ~> sys::address ] ] }
+    m_mud: Vec<U256> { in dive(n) => if n == 0 { (1..100000).collect() } else { m_mud } }
+  }
+  test "shallow" for Well { call dive(0) expect throw _ }
+  test "deep" for Well { call dive(60) expect throw _ })");
+  const nlohmann::json report = project.json({"test", "Well.cam", "--engine", "forge"});
+  for (const char* const title : {"shallow", "deep"})
+    EXPECT_THAT(result_titled(report, title).dump(), HasSubstr("the case is exhausted"));
+}
+
 TEST(Foundry, ItsOwnRunCountsMovesAndNeedsNoImportedFile) {
   const Workspace project;
   project.write("Jar.cam",

@@ -246,7 +246,12 @@ TEST_F(TestCommand, AToolsFailureIsAnErrorAndNeverACounterexample) {
   expect_error("forge", {{"PATH", "/nowhere"}}, "install Foundry");
   expect_error("lean", {{"PATH", "/nowhere"}}, "install Lean 4");
   expect_error("forge", with_fake("forge", "kill -SEGV $$"), "forge failed");
-  expect_error("forge", with_fake("forge", "echo '{}'"), "did not run this test");
+  expect_error("forge", with_fake("forge", R"([ "$1" = --version ] && echo 1.10.0 || echo {})"),
+               "did not run this test");
+  expect_error("forge", with_fake("forge", "echo 'forge 0.2.0 (5ac78a9 2024-03-01)'"),
+               "forge 0.2 is too old; install Foundry 1.7 or later, with `foundryup`");
+  expect_error("lean", with_fake("lean", "echo 'Lean (version 4.9.0, Release)'"),
+               "lean 4.9 is too old; install Lean 4.33 or later, with `elan`");
   expect_error("lean", with_fake("lean", "echo broken; exit 1"), "broken");
   expect_error("lean", with_fake("lean", "exit 0"), "no version");
   // Real forge: too little gas for `setUp`, and a compiler that fails.

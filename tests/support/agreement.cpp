@@ -30,8 +30,18 @@ std::vector<cli::TestResult> concrete_cases(cli::Compilation& c) {
   return cases;
 }
 
-/// An error's arguments may hold an instance's address, whose number differs between engines.
-std::string without_large_addresses(std::string reason) {
+/// An error's arguments may hold an instance's address, whose number differs between engines, and
+/// which not all of them can name.
+std::string without_instances(std::string reason) {
+  constexpr std::string_view kNamed = ".address(";
+  for (std::size_t at = 0;
+       (at = reason.find(kNamed, reason.find("Refused"))) != std::string::npos;) {
+    const std::size_t begin = reason.find_last_of(" (", at) + 1;
+    std::size_t end = at + kNamed.size();
+    for (int depth = 1; depth > 0 && end < reason.size(); ++end)
+      depth += static_cast<int>(reason[end] == '(') - static_cast<int>(reason[end] == ')');
+    reason.replace(begin, end - begin, "0x…");
+  }
   constexpr std::size_t kLength = 2 + (ir::kAddressBits / 4);
   for (std::size_t at = reason.find("0x", reason.find("Refused")); at != std::string::npos;
        at = reason.find("0x", at + 1)) {
@@ -46,7 +56,7 @@ std::string outcome(const Sources& sources, const ir::Verdict& verdict) {
   const bool has_place = verdict.where && verdict.status == ir::Status::failed;
   return fmt::format("{}{}: {}", cli::to_string(verdict.status),
                      has_place ? " at " + ir::step_label(sources, *verdict.where) : "",
-                     without_large_addresses(verdict.reason));
+                     without_instances(verdict.reason));
 }
 
 }  // namespace

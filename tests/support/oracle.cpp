@@ -90,7 +90,8 @@ class Oracle {
   [[nodiscard]] Text portable(Text text) const {
     for (const auto& [number, instance] : instances_)
       text = replace_all(text, number, fill("address($)", {instance.address}));
-    return text;
+    // The draft marks its binders with this character.
+    return replace_all(text, "`", "\\x60");
   }
 
   /// Records why the last step failed, and makes the test go on. False if it cannot.
