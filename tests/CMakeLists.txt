@@ -4,6 +4,10 @@ include(GoogleTest)
 add_subdirectory(support)
 add_subdirectory(bench)
 add_subdirectory(fuzz)
+# These take far longer to optimise than to run. With -O0 the shared precompiled header would not fit.
+foreach(target testing cambrian_bench)
+  target_compile_options(${target} PRIVATE -Og)
+endforeach()
 
 # Each folder is one program of tests.
 function(cambrian_tests name)

@@ -193,13 +193,8 @@ Project read_project(const fs::path& file, Sources& sources, Diagnostics& diagno
   }
   const YamlValue::Document document{.source = sources[id], .file = id, .diagnostics = diagnostics};
   try {
-    const std::vector<YAML::Node> all = YAML::LoadAll(std::string{sources[id].text()});
-    if (all.size() > 1 && !all[1].IsNull()) {
-      diagnostics.error("F8", span_at(document, all[1].Mark()),
-                        "a project file holds one YAML document");
-    }
-    read_document(YamlValue(document, all.empty() ? YAML::Node{} : all[0], "", {.file = id}),
-                  project, diagnostics);
+    read_document(YamlValue(document, load_document(document), "", {.file = id}), project,
+                  diagnostics);
   } catch (const YAML::Exception& error) {
     const Span span = span_at(document, error.mark);
     Diagnostic& reported = diagnostics.error("F8", span, "this is not valid YAML: {}", error.msg);

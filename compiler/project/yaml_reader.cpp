@@ -1,12 +1,68 @@
 #include "project/yaml_reader.h"
 
+#include <yaml-cpp/eventhandler.h>
+
+#include <sstream>
+
+#include "support/text.h"
 #include "support/word.h"
 
 namespace cambrian::project {
+namespace {
+
+/// Notes where a document begins, and whether it holds anything.
+class Outline final : public YAML::EventHandler {
+ public:
+  using Mark = const YAML::Mark&;
+  using Text = const std::string&;
+  using Style = YAML::EmitterStyle::value;
+
+  void OnDocumentStart(Mark mark) override { start = mark; }
+  void OnDocumentEnd() override {}
+  void OnNull(Mark /*at*/, YAML::anchor_t /*anchor*/) override {}
+  void OnAlias(Mark at, YAML::anchor_t /*anchor*/) override { note(at); }
+  void OnScalar(Mark at, Text /*tag*/, YAML::anchor_t /*anchor*/, Text /*value*/) override {
+    note(at);
+  }
+  void OnSequenceStart(Mark at, Text /*tag*/, YAML::anchor_t /*anchor*/, Style /*style*/) override {
+    note(at);
+  }
+  void OnSequenceEnd() override {}
+  void OnMapStart(Mark at, Text /*tag*/, YAML::anchor_t /*anchor*/, Style /*style*/) override {
+    note(at);
+  }
+  void OnMapEnd() override {}
+
+  YAML::Mark start;
+  std::optional<YAML::Mark> content;
+
+ private:
+  void note(Mark at) { content = content.value_or(at); }
+};
+
+}  // namespace
+
+// `YAML::LoadAll` would find empty documents without end at a stray comma.
+YAML::Node load_document(const YamlValue::Document& document) {
+  const std::string text{document.source.text()};
+  std::istringstream in(text);
+  YAML::Parser parser(in);
+  Outline first;
+  Outline second;
+  Outline third;
+  if (parser.HandleNextDocument(first) && parser.HandleNextDocument(second) &&
+      (second.content || parser.HandleNextDocument(third))) {
+    document.diagnostics.error("F8", span_at(document, second.content.value_or(second.start)),
+                               "a project file holds one YAML document");
+  }
+  return YAML::Load(text);
+}
 
 Span span_at(const YamlValue::Document& document, const YAML::Mark& mark) {
   const std::string_view text = document.source.text();
-  const auto begin = std::min(static_cast<std::size_t>(std::max(mark.pos, 0)), text.size());
+  auto begin = std::min(static_cast<std::size_t>(std::max(mark.pos, 0)), text.size());
+  // The library reads bytes, and may stop inside a character.
+  while (begin < text.size() && !starts_character(text[begin])) --begin;
   const auto end = std::min(text.find_first_of(" \t\n:,]}", begin), text.size());
   return {.file = document.file,
           .begin = static_cast<std::uint32_t>(begin),

@@ -48,6 +48,9 @@ class YamlValue {
 };
 
 /// The span of the word at a position that yaml-cpp reports.
+/// Reports an error if there is a second one. Throws a YAML::Exception.
+YAML::Node load_document(const YamlValue::Document& document);
+
 Span span_at(const YamlValue::Document& document, const YAML::Mark& mark);
 
 }  // namespace cambrian::project

@@ -31,7 +31,7 @@ Shrinking::Shrinking(Replayer& replayer, const Choice& failing, std::uint64_t bu
 
 Shrinking::Trial Shrinking::attempt(const Choice& candidate) {
   if (!has_budget()) return Trial::passes;
-  constexpr std::uint64_t kWorkForChoice = 16;
+  constexpr std::uint64_t kWorkForChoice = 64;
   copying_work_ += kWorkForChoice * view_.nodes.size();
   const std::uint64_t hash = hash_of(candidate);
   if (const auto found = seen_.find(hash); found != seen_.end()) return found->second;

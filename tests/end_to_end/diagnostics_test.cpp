@@ -150,12 +150,13 @@ TEST(Diagnostics, AnEndlessFileIsRefused) {
   }
 }
 
-TEST(Diagnostics, AHugeProjectFileIsRefused) {
+TEST(Diagnostics, AHugeOrEndlessProjectFileIsRefused) {
   const Workspace workspace;
   const std::string aliased =
       fmt::format("name: &a {}\nsources: [{}]", repeated("x", 50'000), repeated("*a,", 50'000));
   for (const auto& [text, code] : {std::pair{aliased, "F8"},
                                    {"sources: " + repeated("[", 50'000), "F8"},
+                                   {"{},", "F8"},
                                    {repeated("#\n", 500'000), "V73"}}) {
     workspace.write("project.yaml", text);
     const nlohmann::json report = workspace.json({"check"});
