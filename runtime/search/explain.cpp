@@ -74,8 +74,8 @@ std::vector<ir::Value> Replayer::values_of(ir::SignalId signal, const std::vecto
   std::vector<ir::Value> values;
   values.reserve(words.size());
   for (const Word& word : words) {
-    const ir::TypeId type = subject_.ir[signal].fields[values.size()].type;
-    spell(type, values.emplace_back(machine_.heap().value_of(type, word)));
+    values.push_back(
+        machine_.heap().value_of(subject_.ir[signal].fields[values.size()].type, word));
   }
   return values;
 }
@@ -99,8 +99,7 @@ std::string Replayer::reason(Finding& finding) {
   const engine::StepCode& code = subject_.program.steps[position];
   const std::size_t observed = ir::observed_operands(subject_.ir, *subject_.steps[position]).size();
   for (std::size_t i = 0; i < observed; ++i) {
-    spell(code.types[i],
-          seen.operands.emplace_back(heap.value_of(code.types[i], machine_[code.operands[i]])));
+    seen.operands.push_back(heap.value_of(code.types[i], machine_[code.operands[i]]));
   }
   for (const engine::Signalled& log : machine_.logs()) {
     finding.logs.push_back(
