@@ -111,15 +111,22 @@ ExprId ExprChecker::on(const ast::Index& e, Span span) {
                             : ir_.primitive(is_map ? Op::map_get : Op::index, {base, key}, span);
 }
 
-/// An empty collection with no other context takes its type from the first thing put into it.
-ExprId ExprChecker::first_element(ExprId empty, const ast::MethodCall& e, Span span) {
+/// An empty collection with no other context takes its type from the first thing put into it. An
+/// array of untyped numbers only gets one more item.
+ExprId ExprChecker::first_element(ExprId untyped, const ast::MethodCall& e, Span span) {
+  if (ir_[untyped].is(Op::vector)) {
+    ir::Exprs items = ir_[untyped].operands;
+    items.push_back(infer(e.arguments[0]));
+    if (unify(c_, items, span) == ir::kInvalid) return c_.invalid();
+    return ir_.primitive(Op::vector, std::move(items), span);
+  }
   ir::Exprs operands = map_each(
       e.arguments, [&](const ast::Expr* given) { return with_default_type(c_, infer(given)); });
   const std::vector<TypeId> parts = ir_.types_of(operands);
   const bool is_map = parts.size() == 2;
   const TypeId type =
       is_map ? map_type(c_, parts[0], parts[1], e.arguments[0]->span) : ir_.types.vector(parts[0]);
-  operands.insert(operands.begin(), coerce(c_, empty, {.type = type, .code = "V76"}));
+  operands.insert(operands.begin(), coerce(c_, untyped, {.type = type, .code = "V76"}));
   if (c_.any_invalid(operands)) return c_.invalid();
   return ir_.primitive(is_map ? Op::map_insert : Op::push, std::move(operands), span);
 }
@@ -149,11 +156,6 @@ ExprId ExprChecker::collection_method(ExprId receiver, const ast::MethodCall& e,
   if (c_.type_of(receiver).is_partial) {
     if (slot && (ir_[slot->type].is_collection() || slot->type == ir::kInvalid)) {
       receiver = coerce(c_, receiver, *slot);
-    } else if (pushes && ir_[receiver].is(Op::vector)) {
-      ir::Exprs items = ir_[receiver].operands;
-      items.push_back(infer(e.arguments[0]));
-      if (unify(c_, items, span) == ir::kInvalid) return c_.invalid();
-      return ir_.primitive(Op::vector, std::move(items), span);
     } else if (inserts || pushes) {
       return first_element(receiver, e, span);
     } else if (method_op(TypeKind::map, name) == Op::size && e.arguments.empty() &&

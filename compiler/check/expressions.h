@@ -161,7 +161,7 @@ class ExprChecker {
   ExprId on(const ast::Array& e, Span span, Hint slot);
   ExprId on(const ast::Index& e, Span span);
   ExprId collection_method(ExprId receiver, const ast::MethodCall& e, Span span, Hint slot);
-  ExprId first_element(ExprId empty, const ast::MethodCall& e, Span span);
+  ExprId first_element(ExprId untyped, const ast::MethodCall& e, Span span);
   ExprId lookup(ir::Exprs operands, Span span);
 
   // operators.cpp
