@@ -31,7 +31,7 @@ std::optional<checked::Property> with_peers(const checked::Program& program, ir:
     if (std::ranges::none_of(property->steps, is_peer)) continue;
     checked::Property start = *property;
     checked::Steps& steps = start.steps;
-    const auto rest = std::find_if(steps.rbegin(), steps.rend(), constructs).base();
+    const auto rest = std::ranges::find_if(steps.rbegin(), steps.rend(), constructs).base();
     const auto* const last = std::prev(rest)->as<checked::Call>();
     if (last != nullptr && last->on_revert == ir::Call::OnRevert::go_on) continue;
     // The header's starting values may read a later `let`.

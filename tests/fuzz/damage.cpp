@@ -1,5 +1,6 @@
 #include "readers/damage.h"
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <random>
