@@ -12,6 +12,13 @@ set_option genSizeOf false
 set_option compiler.extract_closed false
 )";
 
+/// Where Lean's compiler can see into `bind`, its time is cubic in the steps of a case.
+constexpr std::string_view kOpaqueBind = R"(
+@[noinline] def «and then» {α β : Type} (first : M α) (rest : α → M β) : M β := first >>= rest
+local instance (priority := high) : _root_.Bind M := ⟨«and then»⟩
+
+)";
+
 }  // namespace
 
 std::string generate_runner(const ir::Module& ir, const Sources& sources) {
@@ -32,7 +39,8 @@ std::string generate_runner(const ir::Module& ir, const Sources& sources) {
     reports += fmt::format("  report {} {}\n", i, name);
   }
   return module_header({"Cambrian.Trace"}, "Runs each concrete test, and prints its verdict.") +
-         std::string{kOptions} + in_model(model.take_text() + "\n" + out.text() + reports);
+         std::string{kOptions} +
+         in_model(model.take_text() + std::string{kOpaqueBind} + out.text() + reports);
 }
 
 }  // namespace cambrian::lean
