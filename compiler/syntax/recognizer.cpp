@@ -30,6 +30,11 @@ void Recognizer::ShallowParser::enterRule(antlr4::ParserRuleContext* context, st
   const bool nests = rule == RuleValue || rule == RuleType || rule == RulePattern ||
                      rule == RuleActs || rule == RuleDatum || rule == RuleChoice;
   if (nests && context->depth() > kDeepestRule) throw TooDeep(span_of(file_, getCurrentToken()));
+  // The tree of a chain is flat, but takes a kilobyte for each link. Later passes allow 1000.
+  constexpr std::size_t kMostChildren = 4000;
+  const bool chains = rule == RuleInfix || rule == RuleSuffix;
+  if (chains && context->parent->children.size() > kMostChildren)
+    throw TooDeep(span_of(file_, getCurrentToken()));
   Grammar::enterRule(context, state, rule);
 }
 

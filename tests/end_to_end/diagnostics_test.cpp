@@ -140,6 +140,16 @@ TEST(Diagnostics, DeepInputIsRefusedRatherThanOverflowingTheStack) {
   }
 }
 
+TEST(Diagnostics, AHugeChainIsRefusedInLittleMemory) {
+  const Workspace workspace;
+  for (const char* const link : {"+n", ".n"}) {
+    workspace.write("long.cam", "pure fn f(n: u8) -> u8 { n" + repeated(link, 2'000'000) + " }");
+    const cli::Finished finished = workspace.run(
+        {"sh", "-c", R"(ulimit -v 500000; exec "$0" check long.cam)", cambrian_binary()});
+    EXPECT_THAT(finished.err, HasSubstr("V73")) << link;
+  }
+}
+
 TEST(Diagnostics, AnEndlessFileIsRefused) {
   const Workspace workspace;
   for (const char* const name : {"endless.cam", "endless.yaml"}) {
