@@ -134,6 +134,7 @@ void add_test_flags(CLI::App& test, Options& options) {
   test.add_option_function<std::string>("--shard", read_shard,
                                         "Only the K-th of N parts of the tests")
       ->option_text("K/N");
+  // The library would take an empty token for none, and then every test would run.
   const auto read_token = [&options](const std::string& token) { options.replay = token; };
   test.add_option_function<std::string>("--replay", read_token,
                                         "Run the one case that a report named")
